@@ -46,13 +46,23 @@ class Paragraph(Struct, frozen=True):
 
 def parse(text: Marked) -> list[Paragraph]:
     """Inserted values are taken out first and put back last, so the Markdown parser never sees one."""
-    pieces = INSERTED.split(text)
-    if not (values := pieces[1::2]) and len(text) <= LONGEST_CACHED:
+    if _can_be_kept(text):
         return list(_without_values(text))
-    pieces[::2] = map(plain, pieces[::2])
-    pieces[1::2] = (f"{LITERAL_START}{slot}{END}" for slot in range(len(values)))
+    pieces = INSERTED.split(text)
+    values = pieces[1::2]
+    for place, piece in enumerate(pieces):
+        pieces[place] = f"{LITERAL_START}{place // 2}{END}" if place % 2 else plain(piece)
     template = "".join(pieces)
     return _with_values((_remembered if len(template) <= LONGEST_CACHED else _parse_template)(template), values)
+
+
+def in_words(text: Marked) -> str:
+    return _words_without_values(text) if _can_be_kept(text) else without_markup(parse(text))
+
+
+def _can_be_kept(text: Marked) -> bool:
+    """Text that has a value in it may be a user's, and is never cached."""
+    return END not in text and len(text) <= LONGEST_CACHED
 
 
 @lru_cache(maxsize=2048)
@@ -60,17 +70,25 @@ def _without_values(text: Marked) -> list[Paragraph]:
     return _with_values(_parse_template(plain(text)), [])
 
 
+@lru_cache(maxsize=2048)
+def _words_without_values(text: Marked) -> str:
+    return without_markup(_without_values(text))
+
+
 def _with_values(paragraphs: Sequence[Paragraph], values: list[str]) -> list[Paragraph]:
-    filled = (
-        Paragraph(tuple(new for span in paragraph.spans for new in _filled(span, values)), paragraph.kind)
-        for paragraph in paragraphs
-    )
-    return [paragraph for paragraph in filled if any(span.text.strip() for span in paragraph.spans)]
+    filled = []
+    for paragraph in paragraphs:
+        spans: list[Span] = []
+        for span in paragraph.spans:
+            spans += _filled(span, values)
+        if "".join([span.text for span in spans]).strip():
+            filled.append(Paragraph(tuple(spans), paragraph.kind))
+    return filled
 
 
 def without_markup(paragraphs: Sequence[Paragraph]) -> str:
     """The words alone, with each link's address after its label."""
-    return "\n\n".join("".join(map(_spelled_out, paragraph.spans)) for paragraph in paragraphs)
+    return "\n\n".join(["".join([_spelled_out(span) for span in paragraph.spans]) for paragraph in paragraphs])
 
 
 def safe_link(address: str) -> str:
@@ -85,27 +103,27 @@ def _spelled_out(span: Span) -> str:
     return span.text if is_own_label else f"{span.text} ({span.link})"
 
 
-def _filled(span: Span, values: list[str]) -> Iterator[Span]:
-    def value(slot: re.Match[str]) -> str:
-        # A character reference in the template can spell a slot that does not exist.
-        return values[int(slot[1])] if int(slot[1]) < len(values) else ""
-
-    def in_address(slot: re.Match[str]) -> str:
-        return quote(value(slot), safe="@", errors="replace") if slot.start() else value(slot)
-
-    text = _SLOT.sub(value, span.text)
+def _filled(span: Span, values: list[str]) -> list[Span]:
+    text = _put_in(values, span.text)
     if span.link:
-        address = _SLOT.sub(in_address, span.link)
+        address = _put_in(values, span.link, is_address=True)
         if link := safe_link(address):
-            yield Span(text or link, span.styles, link)
-        else:
-            yield Span(f"{text} ({address})" if address else text, span.styles)
-    elif "://" in text and "code" not in span.styles:
-        for place, piece in enumerate(_BARE_LINK.split(text)):
-            if piece:
-                yield Span(piece, span.styles, safe_link(piece) if place % 2 else "")
-    elif text:
-        yield Span(text, span.styles)
+            return [Span(text or link, span.styles, link)]
+        return [Span(f"{text} ({address})" if address else text, span.styles)]
+    if "://" in text and "code" not in span.styles:
+        pieces = enumerate(_BARE_LINK.split(text))
+        return [Span(piece, span.styles, safe_link(piece) if place % 2 else "") for place, piece in pieces if piece]
+    return [Span(text, span.styles)] if text else []
+
+
+def _put_in(values: list[str], template: str, *, is_address: bool = False) -> str:
+    """In an address, each value is one component, unless it begins the address."""
+    pieces = _SLOT.split(template)
+    for place in range(1, len(pieces), 2):
+        # A character reference in the template can spell a slot that does not exist.
+        value = values[slot] if (slot := int(pieces[place])) < len(values) else ""
+        pieces[place] = quote(value, safe="@", errors="replace") if is_address and (place > 1 or pieces[0]) else value
+    return "".join(pieces)
 
 
 @cache

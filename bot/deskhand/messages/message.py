@@ -29,6 +29,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
     rows: tuple[Row, ...]
     sensitive: bool = False
 
+    def as_plain_text(self) -> str:
+        rows = ((*row.cells, row.link) if row.link else row.cells for row in self.rows)
+        return "\n".join(map(" | ".join, (self.columns, *rows)))
+
 
 class Message(Struct, frozen=True, omit_defaults=True, tag=True):
     """Text, then a table, then buttons. More than `MOST_BUTTONS` buttons are shown as a menu."""
@@ -44,8 +48,5 @@ class Message(Struct, frozen=True, omit_defaults=True, tag=True):
         return Message(masked(self.text), self.table, self.buttons)
 
     def as_plain_text(self) -> str:
-        lines = [plain(self.text)]
-        if self.table:
-            lines.append(" | ".join(self.table.columns))
-            lines += [" | ".join((*row.cells, row.link) if row.link else row.cells) for row in self.table.rows]
-        return "\n".join(lines)
+        text = plain(self.text)
+        return f"{text}\n{self.table.as_plain_text()}" if self.table else text

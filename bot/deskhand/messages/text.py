@@ -13,13 +13,12 @@ MASK = "••••"
 LITERAL_START, SECRET_START, END = "\ue000", "\ue002", "\ue001"
 INSERTED = re.compile(f"[{LITERAL_START}{SECRET_START}]([^{END}]*){END}")
 
-_FENCES = re.compile(f"[{LITERAL_START}{SECRET_START}{END}]")
 _SECRET = re.compile(f"{SECRET_START}[^{END}]*{END}")
 
 
 def plain(text: Marked) -> str:
     """Drop the fences, for places that show text as it is."""
-    return _FENCES.sub("", text)
+    return text.replace(LITERAL_START, "").replace(SECRET_START, "").replace(END, "")
 
 
 def literal(value: str) -> Marked:
@@ -33,7 +32,7 @@ def secret(value: str) -> Marked:
 
 
 def masked(text: Marked) -> Marked:
-    return _SECRET.sub(literal(MASK), text)
+    return _SECRET.sub(literal(MASK), text) if SECRET_START in text else text
 
 
 def as_link(text: Marked) -> str:

@@ -44,7 +44,7 @@ class Allowance(Context):
             item = waiting.pop()
             if isinstance(item, str):
                 size += len(item) // CHARACTERS_IN_A_VALUE
-            elif isinstance(item, list | tuple | dict):
+            elif isinstance(item, (list, tuple, dict)):
                 size += len(item)
                 waiting += item.values() if isinstance(item, dict) else item
             if size * copies > MOST_VALUES:

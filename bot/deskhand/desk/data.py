@@ -25,8 +25,8 @@ def decode_json(text: bytes | str) -> Json:
 
 
 def as_json(value: object) -> Json:
-    if value is None or type(value) in (str, int, bool):
-        return cast(Json, value)
+    if type(value) is str or type(value) is int or type(value) is bool or value is None:
+        return value
     return decode_json(encode_json(value))
 
 
@@ -36,7 +36,7 @@ def one_or_list[T](value: T) -> list[T]:
 
 def leaves(data: object) -> Iterator[object]:
     """Every value in it that is neither a list nor a map."""
-    if isinstance(data, dict | list):
+    if isinstance(data, (dict, list)):
         for item in data.values() if isinstance(data, dict) else data:
             yield from leaves(item)
     else:
@@ -58,10 +58,11 @@ def zoned(moment: datetime) -> datetime:
 
 def as_text(value: object) -> str:
     """The spelling that a value has inside a longer text."""
-    match value:
-        case str():
-            return value
-        case Decimal():
-            return f"{value:f}" if abs(value.adjusted()) <= LONGEST_NUMBER else str(value)
+    if isinstance(value, str):
+        return value
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, Decimal):
+        return f"{value:f}" if abs(value.adjusted()) <= LONGEST_NUMBER else str(value)
     data = as_json(value)
     return data if isinstance(data, str) else encode_json(data).decode()

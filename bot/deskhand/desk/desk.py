@@ -6,7 +6,7 @@ from functools import cached_property
 
 from deskhand.desk.connection import Connection
 from deskhand.desk.expressions import Shape, Template
-from deskhand.desk.field import Field
+from deskhand.desk.field import Field, sensitive_among
 from deskhand.desk.keys import title_of
 from deskhand.desk.procedure import Procedure, RanOut
 from deskhand.desk.settings import SettingsKeys
@@ -42,6 +42,10 @@ class Desk:
         return {group: _folded(members) for group, members in self.settings.groups.items()}
 
     @cached_property
+    def sensitive(self) -> frozenset[str]:
+        return sensitive_among(self.fields)
+
+    @cached_property
     def per_user_connections(self) -> list[str]:
         """Those that each user signs in to."""
         return [name for name, connection in self.connections.items() if connection.per_user]
@@ -62,6 +66,8 @@ class Desk:
 
     def groups_of(self, user: User) -> list[str]:
         """The user's groups on the platform, and the desk's groups that name them."""
+        if not self._members:
+            return list(user.groups)
         known_as = _known_as(user)
         named = [name for name, members in self._members.items() if known_as & members]
         return [*user.groups, *named]
@@ -92,10 +98,11 @@ class Desk:
         return (keys and keys.title) or name.replace("_", " ")
 
     def wording(self, key: str, locale: str = "") -> Template:
-        locale = locale.replace("-", "_")
-        for language in (locale, locale.partition("_")[0]):
-            if translated := self.settings.translations.get(language, {}).get(key):
-                return translated
+        if translations := self.settings.translations:
+            locale = locale.replace("-", "_")
+            for language in (locale, locale.partition("_")[0]):
+                if translated := translations.get(language, {}).get(key):
+                    return translated
         return self.settings.wording.get(key) or built_in_wording(key)
 
 

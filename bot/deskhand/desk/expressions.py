@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from types import GeneratorType
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import jinja2
 from jinja2 import nodes
@@ -27,6 +27,14 @@ _ALLOWED_STATEMENTS = (nodes.Output, nodes.If, nodes.For)
 
 class ExpressionError(DeskhandError):
     """An expression could not be worked out from the values at hand."""
+
+
+class Namespace(Protocol):
+    """As much of a `Scope` as an expression needs."""
+
+    def __contains__(self, name: str, /) -> bool: ...
+
+    def __getitem__(self, name: str, /) -> object: ...
 
 
 class Slot(NamedTuple):
@@ -83,22 +91,17 @@ class Expression(Written):
         self.node = node or _parse_expression(source)
         self.names = _names(nodes.Output([self.node]))
 
-    def evaluate(self, scope: Scope) -> object:
+    def evaluate(self, scope: Namespace) -> object:
         """The result, which is a `sandbox.Empty` if it is an empty field or a missing key."""
         if isinstance(self.node, nodes.Name) and self.node.name in scope:
             return scope[self.node.name]
-        results: list[object] = []
-
-        def keep(result: object, _: int) -> str:
-            results.append(list(result) if isinstance(result, GeneratorType | reversed) else result)
-            return ""
-
-        _run(self._compiled, self.names, scope, keep)
-        return results[0]
+        run = _Run(self.names, scope)
+        run.render(self._compiled)
+        return run.result
 
     @cached_property
     def _compiled(self) -> jinja2.Template:
-        return _compile(nodes.Template([nodes.Output([self.node])]))[0]
+        return _compile(nodes.Template([nodes.Output([_filter(_Rewriter(self.names).visit(self.node), "_keep")])]))
 
 
 class ListExpression(Expression):
@@ -133,20 +136,16 @@ class Template(Written):
                 case [nodes.Output(nodes=[only])] if not isinstance(only, nodes.TemplateData):
                     self.whole = Expression(source, only)
 
-    def text(self, scope: Scope, insert: Insert = lambda value, _: as_text(value)) -> str:
+    def text(self, scope: Namespace, insert: Insert = lambda value, _: as_text(value)) -> str:
         """Render, with `insert` encoding each value for where it lands."""
         if not self.node:
             return self.source
-        template, slots = self._compiled
+        run = _Run(self.names, scope)
+        template, run.slots = self._compiled
+        run.insert = insert
+        return run.render(template)
 
-        def write(value: object, slot: int) -> str:
-            if value is LEFT_OUT:
-                return ""
-            return insert(filled(list(value) if isinstance(value, GeneratorType) else value), slots[slot])
-
-        return _run(template, self.names, scope, write)
-
-    def value(self, scope: Scope) -> object:
+    def value(self, scope: Namespace) -> object:
         """Text or, for exactly one `{{ … }}`, a value of its own type, which may be `LEFT_OUT`."""
         if not self.whole:
             return self.text(scope)
@@ -157,7 +156,8 @@ class Template(Written):
 
     @cached_property
     def _compiled(self) -> tuple[jinja2.Template, list[Slot]]:
-        return _compile(SANDBOX.parse(self.source))
+        rewriter = _Rewriter(self.names)
+        return _compile(rewriter.visit(SANDBOX.parse(self.source))), rewriter.slots
 
 
 class Shape(Written):
@@ -171,7 +171,7 @@ class Shape(Written):
         self.content = self._compile(source)
         self.names = frozenset[str]().union(*(template.names for template in self.templates))
 
-    def value(self, scope: Scope) -> object:
+    def value(self, scope: Namespace) -> object:
         """The JSON, without the keys and items that were empty and `| optional`."""
         return self._fill(self.content, scope)
 
@@ -188,15 +188,13 @@ class Shape(Written):
                 return source.typed()
         return source
 
-    def _fill(self, content: object, scope: Scope) -> object:
-        match content:
-            case Template():
-                return content.value(scope)
-            case dict():
-                pairs = ((key, self._fill(item, scope)) for key, item in content.items())
-                return {key: item for key, item in pairs if item is not LEFT_OUT}
-            case list():
-                return [item for item in (self._fill(item, scope) for item in content) if item is not LEFT_OUT]
+    def _fill(self, content: object, scope: Namespace) -> object:
+        if isinstance(content, Template):
+            return content.value(scope)
+        if isinstance(content, dict):
+            return {key: value for key, item in content.items() if (value := self._fill(item, scope)) is not LEFT_OUT}
+        if isinstance(content, list):
+            return [value for item in content if (value := self._fill(item, scope)) is not LEFT_OUT]
         return content
 
 
@@ -291,11 +289,48 @@ def _filter(value: nodes.Expr, name: str, *arguments: nodes.Expr) -> nodes.Filte
     return nodes.Filter(value, name, list(arguments), [], None, None)
 
 
+class _Run(Allowance):
+    """A text is run with its `slots` and `insert`, and an expression leaves its `result`."""
+
+    slots: list[Slot]
+    insert: Insert
+    result: object
+
+    # Only statements that are not allowed could change these, so all runs share them.
+    environment = SANDBOX
+    eval_ctx = nodes.EvalContext(SANDBOX)
+    name = None
+    vars = {}
+    blocks = {}
+
+    def __init__(self, names: frozenset[str], scope: Namespace) -> None:
+        self.parent = GLOBALS.copy()
+        for name in names:
+            if name in scope:
+                self.parent[name] = scope[name]
+
+    def render(self, template: jinja2.Template) -> str:
+        try:
+            return "".join(template.root_render_func(self))
+        except (jinja2.TemplateError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise ExpressionError(str(error)) from None
+        except RecursionError:
+            raise ExpressionError("this loop or its data is nested too deeply") from None
+
+
 @jinja2.pass_context
-def _insert(allowance: Allowance, value: object, slot: int) -> str:
-    text: str = allowance.parent["_write"](value, slot)
-    allowance.spend(len(text))
+def _insert(run: _Run, value: object, slot: int) -> str:
+    if value is LEFT_OUT:
+        return ""
+    text = run.insert(filled(list(value) if isinstance(value, GeneratorType) else value), run.slots[slot])
+    run.spend(len(text))
     return text
+
+
+@jinja2.pass_context
+def _keep(run: _Run, result: object) -> str:
+    run.result = list(result) if isinstance(result, (GeneratorType, reversed)) else result
+    return ""
 
 
 @jinja2.pass_context
@@ -321,27 +356,9 @@ def _apply(allowance: Allowance, value: object, name: str, /, *args: object, **k
     return SANDBOX.call_filter(name, value, args, kwargs, allowance)
 
 
-SANDBOX.filters |= {added.__name__: added for added in (_insert, _counted, _timed, _sized, _apply)}
+SANDBOX.filters |= {added.__name__: added for added in (_insert, _keep, _counted, _timed, _sized, _apply)}
 
 
-def _compile(root: nodes.Template) -> tuple[jinja2.Template, list[Slot]]:
-    rewriter = _Rewriter(_names(root))
-    rewritten = rewriter.visit(root).set_lineno(1).set_environment(SANDBOX)
-    return SANDBOX.from_string(rewritten), rewriter.slots
-
-
-def _run(template: jinja2.Template, names: frozenset[str], scope: Scope, write: Callable[[object, int], str]) -> str:
-    variables = {**GLOBALS, **{name: scope[name] for name in names if name in scope}, "_write": write}
-    try:
-        return "".join(template.root_render_func(Allowance(SANDBOX, variables, None, {})))
-    except (
-        jinja2.TemplateError,
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise ExpressionError(str(error)) from None
-    except RecursionError:
-        raise ExpressionError("this loop or its data is nested too deeply") from None
+def _compile(rewritten: nodes.Template) -> jinja2.Template:
+    rewritten.set_lineno(1).set_environment(SANDBOX)
+    return SANDBOX.from_string(rewritten)

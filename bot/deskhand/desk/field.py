@@ -31,6 +31,7 @@ FieldType = Literal[
     "data",
 ]
 MOST_DIGITS = 40
+_SURELY_SHORT = 10**MOST_DIGITS
 
 
 class InvalidValue(DeskhandError):
@@ -117,7 +118,7 @@ class Field(Keys):
             return all(self.within(end, lowest, highest) for end in stored.values())
         by_length = isinstance(stored, list) or self.type == "text"
         read = _integer if by_length else _READERS[self.type]
-        value: Any = len(stored) if by_length and isinstance(stored, str | list) else read(stored)
+        value: Any = len(stored) if by_length and isinstance(stored, (str, list)) else read(stored)
         return (lowest is None or value >= read(lowest)) and (highest is None or value <= read(highest))
 
     def show(self, value: object) -> str:
@@ -129,7 +130,7 @@ class Field(Keys):
         return self.options.get(text := as_text(value), text)
 
     def _accept_one(self, value: object, matcher: Matcher | None) -> Json:
-        if value is None or isinstance(value, list | dict):
+        if value is None or isinstance(value, (list, dict)):
             raise InvalidValue(f"a single {self.type} value")
         if self.type == "choice" and self.options:
             return self._option(as_text(value))
@@ -150,6 +151,10 @@ class Field(Keys):
         raise InvalidValue(f"one of {', '.join(self.options)}")
 
 
+def sensitive_among(fields: Mapping[str, Field]) -> frozenset[str]:
+    return frozenset(name for name, field in fields.items() if field.sensitive)
+
+
 def _number(value: object) -> Decimal:
     number = Decimal(as_text(value))
     if not number.is_finite() or abs(number.adjusted()) > MOST_DIGITS:
@@ -158,6 +163,8 @@ def _number(value: object) -> Decimal:
 
 
 def _integer(value: object) -> int:
+    if type(value) is int and abs(value) < _SURELY_SHORT:
+        return value
     if (number := _number(value)) != int(number):
         raise ValueError
     return int(number)
@@ -172,7 +179,7 @@ def _datetime(value: object) -> datetime:
 
 
 def _date(value: object) -> date:
-    return _datetime(value).date()
+    return datetime.fromisoformat(as_text(value).strip()).date()
 
 
 def _shaped(pattern: str) -> Callable[[object], str]:

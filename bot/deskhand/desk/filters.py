@@ -25,11 +25,13 @@ def is_empty(value: object) -> bool:
 
 def filled(value: object) -> object:
     """Return the value, raising if it, or anything in it, is an empty field or a missing key."""
+    if isinstance(value, (str, int)):
+        return value
     if isinstance(value, Undefined):
         value._fail_with_undefined_error()
     if isinstance(value, dict):
         return {key: filled(item) for key, item in value.items() if item is not LEFT_OUT}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [filled(item) for item in value if item is not LEFT_OUT]
     return value
 

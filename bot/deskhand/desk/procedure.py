@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pydantic
 
-from deskhand.desk.field import Field
+from deskhand.desk.field import Field, sensitive_among
 from deskhand.desk.keys import Keys, OneOrMore, Seconds
 from deskhand.desk.source import KeyPath, Position, Source
-from deskhand.desk.steps import BaseStep, EachStep, Steps
+from deskhand.desk.steps import AskStep, BaseStep, CallStep, ConfirmStep, EachStep, Steps
 
 # Branches that never fall through to the steps after them.
 FINAL_BRANCHES = frozenset({"declined", "exhausted", "expired", "empty", "on_failure"})
@@ -62,6 +63,11 @@ class Node:
     parent: int | None
     next: int = -1
     branches: dict[KeyPath, int] = field(default_factory=dict)
+    can_be_gone_back_to: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        named = isinstance(self.step, BaseStep) and bool(self.step.id)
+        self.can_be_gone_back_to = named or isinstance(self.step, AskStep | CallStep | ConfirmStep)
 
     @property
     def handles_failure(self) -> bool:
@@ -88,6 +94,10 @@ class Procedure:
             self.on_failure = len(self.nodes)
             self._lay_out(keys.on_failure, ("on_failure",), None, "on_failure")
         self.ids = {n.step.id: n.index for n in self.nodes if isinstance(n.step, BaseStep) and n.step.id}
+
+    @cached_property
+    def sensitive(self) -> frozenset[str]:
+        return sensitive_among(self.fields)
 
     def _lay_out(self, steps: Steps, path: KeyPath, parent: int | None, ending: str | None) -> list[Node]:
         """Add the nodes of a list, and return those that lead to whatever follows it."""

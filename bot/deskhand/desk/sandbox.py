@@ -67,7 +67,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
             _foresee_product(cast(Allowance, context), left, right)
         elif operator == "+" and isinstance(left, str) and isinstance(right, str):
             cast(Allowance, context).spend(len(left) + len(right))
-        elif operator == "+" and isinstance(left, list | tuple):
+        elif operator == "+" and isinstance(left, (list, tuple)):
             cast(Allowance, context).check_size((left, right))
         operation: Callable[[Any, Any], object] = self.binop_table[operator]
         return operation(left, right)
@@ -117,7 +117,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
 def _foresee_product(allowance: Allowance, left: Any, right: Any) -> None:
     for repeated, times in ((left, right), (right, left)):
-        if isinstance(repeated, str | list | tuple) and isinstance(times, int):
+        if isinstance(repeated, (str, list, tuple)) and isinstance(times, int):
             if len(repeated) * times > LONGEST_RESULT:
                 raise ValueError(f"the result would be longer than {LONGEST_RESULT:,}")
             if isinstance(repeated, str):

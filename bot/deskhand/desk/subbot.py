@@ -159,12 +159,12 @@ class SubBot(Keys):
         """The outputs that a model words."""
         return tuple(response.prompt.into for response in self.responses.values() if response.prompt)
 
-    @property
+    @cached_property
     def time_to_send(self) -> float:
         """Seconds within which every try and page has ended."""
         return self.timeout * TRIES + LONGEST_WAIT + (LONGEST_PAGING if self.paging else 0)
 
-    @property
+    @cached_property
     def patience(self) -> float:
         """Seconds after which a ticket stops waiting for the result, all tries and callbacks included."""
         if self.asks_a_person:
@@ -173,11 +173,11 @@ class SubBot(Keys):
             return max(self.webhook.callback_within, self.time_to_send)
         return self.time_to_send + (LONGEST_PAGING if self.records else 0)
 
-    @property
+    @cached_property
     def asks_a_person(self) -> bool:
         return self.person is not None and not self.mocked
 
-    @property
+    @cached_property
     def answers_later(self) -> bool:
         """Whether the result may take long enough for the user to start another request meanwhile."""
         return bool(self.person or self.webhook) and not self.mocked

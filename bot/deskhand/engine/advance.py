@@ -70,7 +70,7 @@ def advance(
     for ticket in list(turn.touched.values()):
         if ticket.status == "open" and ticket.waiting is None:
             proceed(turn, ticket)
-    touched = dict(turn.touched)
+    touched = turn.touched.copy()
     _look_ahead(turn)
     if isinstance(event, Said):
         _note_where_said(turn, event)
@@ -79,7 +79,8 @@ def advance(
         ready_for_storing(turn, ticket)
     _drop_ended(turn.conversation)
     # A ticket that is only offered does not count as the last touched.
-    tickets = [ticket for ticket in turn.touched.values() if ticket.id not in touched] + list(touched.values())
+    tickets = [ticket for ticket in turn.touched.values() if ticket.id not in touched]
+    tickets += touched.values()
     return Outcome(turn.conversation, turn.effects, tickets, [at for trail in turn.trails.values() for at in trail])
 
 
@@ -156,13 +157,13 @@ def _has_let_go(turn: Turn, ticket: Ticket) -> bool:
 
 def _note_where_said(turn: Turn, said: Said) -> None:
     if not said.address.shared:
-        turn.conversation.direct = replace(said.address, thread="")
-        turn.effects = [
-            replace(effect, to=said.address)
-            if isinstance(effect, Send) and not effect.to and said.address.thread
-            else effect
-            for effect in turn.effects
-        ]
+        turn.conversation.direct = said.address
+        if said.address.thread:
+            turn.conversation.direct = replace(said.address, thread="")
+            turn.effects = [
+                replace(effect, to=said.address) if isinstance(effect, Send) and not effect.to else effect
+                for effect in turn.effects
+            ]
     elif any(isinstance(effect, Send) and effect.to is None for effect in turn.effects) or any(
         ticket.address is None and ticket.id not in turn.before.tickets for ticket in turn.touched.values()
     ):
@@ -171,7 +172,8 @@ def _note_where_said(turn: Turn, said: Said) -> None:
 
 def _drop_ended(conversation: Conversation) -> None:
     asked_about = conversation.question and conversation.question.ticket
-    tickets = conversation.tickets.items()
-    conversation.tickets = {key: ticket for key, ticket in tickets if not ticket.ended or key == asked_about}
+    for ticket in list(conversation.tickets.values()):
+        if ticket.ended and ticket.id != asked_about:
+            del conversation.tickets[ticket.id]
     if conversation.focus not in conversation.tickets:
         conversation.focus = None

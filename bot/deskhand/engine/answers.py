@@ -81,7 +81,7 @@ def _can_change(turn: Turn, ticket: Ticket, name: str) -> bool:
 def ask_again(turn: Turn, ticket: Ticket, name: str) -> bool:
     """Go back to the step that asked for a field, unless it is too late."""
     index = mark_that_asked(turn.desk(ticket), ticket, name)
-    label = turn.scope(ticket).definition(name).title(name)
+    label = turn.field(ticket, name).title(name)
     if _is_fixed(turn, ticket, name, index):
         turn.tell(ticket, "cannot_change", label=label)
     elif index is not None and index >= ticket.sealed:
@@ -137,7 +137,7 @@ def cancel(turn: Turn, ticket: Ticket) -> None:
 def say_too_late(turn: Turn, ticket: Ticket) -> None:
     if turn.conversation.question is not turn.before.question and turn.conversation.question:
         return
-    if isinstance(ticket.waiting, Question | Paused):
+    if isinstance(ticket.waiting, (Question, Paused)):
         # Its own question is taken down, so that a yes can mean only one thing.
         pause(turn, ticket)
     sent = _described(turn, ticket, ticket.done + ticket.unsettled or ticket.writes)

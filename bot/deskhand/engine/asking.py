@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from deskhand.desk.data import as_text
 from deskhand.desk.expressions import ExpressionError
-from deskhand.desk.field import UNDECLARED, Field, InvalidValue
+from deskhand.desk.field import UNDECLARED, InvalidValue
 from deskhand.desk.procedure import Node
 from deskhand.desk.steps import AskStep
 from deskhand.engine.commands import Answer, Unsure
@@ -26,22 +26,32 @@ def take_ask(turn: Turn, ticket: Ticket, node: Node, step: AskStep) -> None:
         _ask_with_options(turn, ticket, node, step)
         return
     given = [ticket.early[name] for name in step.ask if name in ticket.early and name not in ticket.fields]
-    due = (answer for answer in given if isinstance(answer, Answer) and _can_be_judged(turn, ticket, step, answer))
-    judged = [(answer, _accept(turn, ticket, answer)) for answer in due]
-    accepted = [answer for answer, is_accepted in judged if is_accepted]
-    if interpreted := tuple(answer.field for answer in accepted if answer.interpreted):
-        ticket.unseen = (*(ticket.unseen or ()), *interpreted)
-        turn.tell(ticket, "understood", values=shown_back(turn, ticket, interpreted))
-    if accepted:
-        ticket.misses = 0
-    elif judged and not count_miss(turn, ticket):
+    if given and not _take_given(turn, ticket, step, given):
         return
-    if unsure := next((answer for answer in given if isinstance(answer, Unsure)), None):
-        _ask_which(turn, ticket, unsure, step.timeout)
-    elif name := next((name for name in step.ask if name not in ticket.fields), None):
-        _ask_for_field(turn, ticket, step, name)
+    if unsure := [answer for answer in given if not isinstance(answer, Answer)]:
+        _ask_which(turn, ticket, unsure[0], step.timeout)
+    elif empty := [name for name in step.ask if name not in ticket.fields]:
+        _ask_for_field(turn, ticket, step, empty[0])
     else:
         ticket.go_to(node.next)
+
+
+def _take_given(turn: Turn, ticket: Ticket, step: AskStep, given: list[Answer | Unsure]) -> bool:
+    """False means that this was one miss too many, and staff have the ticket."""
+    accepted, missed = [], False
+    for answer in given:
+        if isinstance(answer, Answer) and _can_be_judged(turn, ticket, step, answer):
+            if _accept(turn, ticket, answer):
+                accepted.append(answer)
+            else:
+                missed = True
+    if not accepted:
+        return not missed or count_miss(turn, ticket)
+    if interpreted := [answer.field for answer in accepted if answer.interpreted]:
+        ticket.unseen = (*(ticket.unseen or ()), *interpreted)
+        turn.tell(ticket, "understood", values=shown_back(turn, ticket, interpreted))
+    ticket.misses = 0
+    return True
 
 
 def ask_about_a_correction(turn: Turn, ticket: Ticket) -> None:
@@ -62,9 +72,12 @@ def count_miss(turn: Turn, ticket: Ticket) -> bool:
 
 
 def shown_back(turn: Turn, ticket: Ticket, names: Iterable[str]) -> Fenced:
-    titles = {name: turn.scope(ticket).definition(name).title(name) for name in names if name in ticket.fields}
-    values = (fenced(turn, ticket, name, ticket.fields[name].data, ticket.fields[name].shown) for name in titles)
-    return Fenced("; ".join(f"{literal(title)}: {value}" for title, value in zip(titles.values(), values, strict=True)))
+    parts = [
+        f"{literal(turn.field(ticket, name).title(name))}: {fenced(turn, ticket, name, held.data, held.shown)}"
+        for name in dict.fromkeys(names)
+        if (held := ticket.fields.get(name))
+    ]
+    return Fenced("; ".join(parts))
 
 
 def fenced(turn: Turn, ticket: Ticket, name: str, data: object, shown: str = "") -> Fenced:
@@ -77,22 +90,20 @@ def ask_to_pick(
     turn: Turn, ticket: Ticket, step: AskStep, name: str, options: list[Option], picked: tuple[int, ...] = ()
 ) -> None:
     """Ask for a field, with its options. Once some of several are `picked`, ask whether there are more."""
-    field = turn.scope(ticket).definition(name)
     kind: QuestionKind = "options" if step.options else "field"
     if picked:
         text = turn.words("pick_more", picked=", ".join(options[index].label for index in picked))
         options = [*options, option_to(turn, "done")]
     else:
-        text = _question(turn, ticket, step, name, field)
+        text = _question(turn, ticket, step, name)
         options = [*options, option_to(turn, "skip")] if step.skipped is not None else options
     ask_for_step(turn, ticket, kind, text, options, field=name, timeout=step.timeout, picked=picked)
 
 
 def objection(turn: Turn, ticket: Ticket, name: str, stored: object) -> Marked | None:
     """What to tell a user whose value is outside its field's bounds."""
-    scope = turn.scope(ticket)
-    field = scope.definition(name)
-    if not (broken := turn.evaluator.broken_bound(field, stored, scope)):
+    field = turn.field(ticket, name)
+    if not (field.min or field.max) or not (broken := turn.evaluator.broken_bound(field, stored, turn.scope(ticket))):
         return None
     side, bound = broken
     key = _BOUND_WORDING.get(field.type, _NUMBER_WORDING)[side == "max"]
@@ -101,14 +112,17 @@ def objection(turn: Turn, ticket: Ticket, name: str, stored: object) -> Marked |
 
 def _can_be_judged(turn: Turn, ticket: Ticket, step: AskStep, answer: Answer) -> bool:
     """An end date that came first has to wait for the start date that bounds it."""
-    field = turn.scope(ticket).definition(answer.field)
-    missing = (name for name in step.ask[: step.ask.index(answer.field)] if name not in ticket.fields)
-    return not any(bound and name in bound.names for name in missing for bound in (field.min, field.max))
+    for name in step.ask[: step.ask.index(answer.field)]:
+        if name not in ticket.fields:
+            field = turn.field(ticket, answer.field)
+            if (field.min and name in field.min.names) or (field.max and name in field.max.names):
+                return False
+    return True
 
 
 def _accept(turn: Turn, ticket: Ticket, answer: Answer) -> bool:
     del ticket.early[answer.field]
-    field = turn.scope(ticket).definition(answer.field)
+    field = turn.field(ticket, answer.field)
     try:
         stored = turn.evaluator.accept(field, answer.value)
     except InvalidValue:
@@ -117,8 +131,8 @@ def _accept(turn: Turn, ticket: Ticket, answer: Answer) -> bool:
     if text := objection(turn, ticket, answer.field, stored):
         turn.say(ticket, text)
         return False
-    holds_a_secret = isinstance(stored, str) and turn.without_secrets(ticket, stored) != stored
-    write_field(ticket, answer.field, Value(stored, "user", sensitive=field.type == "text" and holds_a_secret))
+    holds_a_secret = field.type == "text" and isinstance(stored, str) and turn.without_secrets(ticket, stored) != stored
+    write_field(ticket, answer.field, Value(stored, "user", sensitive=holds_a_secret))
     return True
 
 
@@ -130,7 +144,7 @@ _BOUND_WORDING = {
 
 
 def _ask_for_field(turn: Turn, ticket: Ticket, step: AskStep, name: str) -> None:
-    field = turn.scope(ticket).definition(name)
+    field = turn.field(ticket, name)
     if field.from_ and not field.ask:
         raise ExpressionError(f"{name} comes from {field.from_.source}, which is not known for this person")
     if field.type == "boolean":
@@ -140,9 +154,10 @@ def _ask_for_field(turn: Turn, ticket: Ticket, step: AskStep, name: str) -> None
     ask_to_pick(turn, ticket, step, name, options)
 
 
-def _question(turn: Turn, ticket: Ticket, step: AskStep, name: str, field: Field) -> Marked:
+def _question(turn: Turn, ticket: Ticket, step: AskStep, name: str) -> Marked:
+    field = turn.field(ticket, name)
     # A reworded question covers the whole step, so the fields that are left over ask their own.
-    whole = step.say if not any(other in ticket.fields for other in step.ask) else None
+    whole = step.say if step.say and ticket.fields.keys().isdisjoint(step.ask) else None
     if template := whole or field.ask:
         return turn.render(ticket, template)
     key = "ask_yes_no" if field.type == "boolean" else "ask_choice" if field.options or step.options else "ask"
@@ -151,7 +166,7 @@ def _question(turn: Turn, ticket: Ticket, step: AskStep, name: str, field: Field
 
 def _ask_which(turn: Turn, ticket: Ticket, unsure: Unsure, timeout: float | None = None) -> None:
     name = unsure.field
-    label = turn.scope(ticket).definition(name).title(name)
+    label = turn.field(ticket, name).title(name)
     readings = [fenced(turn, ticket, name, reading) for reading in unsure.readings]
     if len(readings) == 1:
         text, options = turn.words("one_reading", label=label, value=readings[0]), yes_and_no(turn, unsure.readings[0])
@@ -211,7 +226,7 @@ def _take_picks(turn: Turn, ticket: Ticket, step: AskStep, answer: Answer, optio
         return False
     values = [pick.value for pick in picks]
     stored = turn.evaluator.accept(field, values if field.many else values[0])
-    sensitive = any(map(scope.is_sensitive, step.shown_names))
+    sensitive = scope.any_sensitive(step.shown_names)
     shown = ", ".join(pick.label for pick in picks)
     write_field(ticket, answer.field, Value(stored, "user", shown=shown, sensitive=sensitive))
     ticket.misses = 0

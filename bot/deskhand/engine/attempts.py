@@ -105,7 +105,7 @@ def _answers(turn: Turn, ticket: Ticket, index: int | None) -> str:
     names = dict.fromkeys(name for step in steps if isinstance(step, AskStep) for name in step.ask)
     lines = []
     for name in filter(ticket.fields.__contains__, names):
-        field, value = turn.scope(ticket).definition(name), ticket.fields[name]
+        field, value = turn.field(ticket, name), ticket.fields[name]
         shown = MASK if is_sensitive(turn.desks, ticket, name) else value.shown or field.show(value.data)
         lines.append(f"{field.title(name)}: {shown}")
     return ", ".join(lines) or "Tried again"

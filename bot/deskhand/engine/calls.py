@@ -17,7 +17,7 @@ from deskhand.engine.events import CallEnded
 from deskhand.engine.failures import fail
 from deskhand.engine.journal import write_field
 from deskhand.engine.questions import ask_for_step, yes_and_no
-from deskhand.engine.scope import call_context
+from deskhand.engine.scope import call_context, sensitive_fields
 from deskhand.engine.search.query import Found
 from deskhand.engine.state import Calling, Ticket, Trouble, Value, Write
 from deskhand.engine.turn import Turn
@@ -33,13 +33,14 @@ def set_fields(turn: Turn, ticket: Ticket, shapes: dict[str, Shape], for_subbot:
             data = turn.evaluator.value(shape, scope.definition(name), scope)
         except InvalidValue as error:
             raise ExpressionError(f"{name} must be {error}") from None
-        sensitive = any(map(scope.is_sensitive, shape.names))
+        sensitive = scope.any_sensitive(shape.names)
         write_field(ticket, name, None if data is None else Value(data, "procedure", for_subbot, sensitive=sensitive))
 
 
 def take_call(turn: Turn, ticket: Ticket, step: CallStep) -> None:
     subbot = turn.desk(ticket).subbots[step.call]
-    set_fields(turn, ticket, step.with_, step.call)
+    if step.with_:
+        set_fields(turn, ticket, step.with_, step.call)
     # What an earlier call was given `with` is not sent again by one that leaves it out.
     for name in subbot.fields.keys() - step.with_.keys():
         if (held := ticket.fields.get(name)) and (held.source, held.by) == ("procedure", step.call):
@@ -111,7 +112,8 @@ def _send(turn: Turn, ticket: Ticket, waiting: Calling) -> None:
     if subbot.asks_a_person:
         turn.tell(ticket, "asked_person")
     inputs = {field: ticket.fields[field].data for field in sorted(subbot.inputs) if field in ticket.fields}
-    sensitive = tuple(filter(scope.is_sensitive, (*inputs, *subbot.outputs)))
+    secret = sensitive_fields(turn.desks, ticket)
+    sensitive = tuple([field for field in (*inputs, *subbot.outputs) if field in secret])
     query, context = ticket.query if isinstance(turn.node(ticket).step, SearchStep) else None, call_context(scope)
     turn.effects.append(
         MakeCall(ticket.id, waiting.call, name, ticket.version, subbot.effect, inputs, context, sensitive, query)
@@ -120,8 +122,7 @@ def _send(turn: Turn, ticket: Ticket, waiting: Calling) -> None:
 
 def _fingerprint(turn: Turn, ticket: Ticket, name: str, subbot: SubBot) -> str:
     # Sensitive inputs are left out, since a short one could be found again from its hash.
-    scope = turn.scope(ticket)
-    names = [field for field in sorted(subbot.inputs) if field in ticket.fields and not scope.is_sensitive(field)]
+    names = [field for field in sorted(subbot.inputs - sensitive_fields(turn.desks, ticket)) if field in ticket.fields]
     return sha256(encode_json([name, [ticket.fields[field].data for field in names]])).hexdigest()[:16]
 
 
@@ -129,7 +130,7 @@ def take_result(turn: Turn, ticket: Ticket, result: CallEnded) -> None:
     """Only the awaited result moves the procedure on, but that of a write is always reported."""
     waiting = ticket.waiting
     awaited = waiting if isinstance(waiting, Calling) and waiting.call == result.call and waiting.sent else None
-    write = next((write for write in ticket.unsettled if write.call == result.call), None)
+    write = next((write for write in ticket.unsettled if write.call == result.call), None) if ticket.writes else None
     name = awaited.subbot if awaited else write.subbot if write else None
     if name is None or (write and write.state == result.outcome):
         return
@@ -192,12 +193,12 @@ def _resume(turn: Turn, ticket: Ticket, name: str, result: CallEnded, summary: s
 
 def _save(turn: Turn, ticket: Ticket, name: str, result: CallEnded) -> str | None:
     """Write the results, or say what is wrong with them. One that this answer does not give is emptied."""
-    scope, subbot = turn.scope(ticket), turn.desk(ticket).subbots[name]
+    subbot = turn.desk(ticket).subbots[name]
     values: dict[str, Value | None] = {}
     for field in subbot.outputs:
         if (given := result.values.get(field)) is not None:
             try:
-                values[field] = Value(turn.evaluator.accept(scope.definition(field), given), "subbot", name)
+                values[field] = Value(turn.evaluator.accept(turn.field(ticket, field), given), "subbot", name)
             except InvalidValue as error:
                 return f"{name}: {field} must be {error}"
         elif (held := ticket.fields.get(field)) and (field in result.values or held.by == name):

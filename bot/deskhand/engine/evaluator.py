@@ -37,7 +37,7 @@ class Concrete:
 
     def items(self, written: Expression | Shape, scope: TicketScope) -> list[object]:
         result = _result(written, scope)
-        if not isinstance(result, list | tuple):
+        if not isinstance(result, (list, tuple)):
             raise ExpressionError(f"{written.source} is {'empty' if is_empty(result) else 'not a list'}")
         return [as_json(item) for item in result]
 
@@ -50,7 +50,7 @@ class Concrete:
             name = slot.field or ""
             held = None if name in scope.local else scope.ticket.fields.get(name)
             shown = (held.shown or scope.definition(name).show(held.data)) if held else UNDECLARED.show(value)
-            return secret(shown) if any(map(scope.is_sensitive, slot.names)) else literal(shown)
+            return secret(shown) if scope.any_sensitive(slot.names) else literal(shown)
 
         return template.text(scope, insert)
 

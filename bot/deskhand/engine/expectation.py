@@ -18,7 +18,8 @@ class Searched(NamedTuple):
     records: Records
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, since one is made for every message and a frozen dataclass is slow to make.
+@dataclass(slots=True)
 class Expectation:
     """`now` is in the user's time zone.
 

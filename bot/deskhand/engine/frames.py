@@ -32,7 +32,7 @@ def end_pass(turn: Turn, ticket: Ticket) -> None:
     # The first thing that a pass writes is its item.
     written = [name for name, _ in ticket.journal[frame.journal + 1 :] if name in ticket.fields]
     row = {name: ticket.fields[name].data for name in written}
-    sensitive = frame.sensitive or any(map(turn.scope(ticket).is_sensitive, written))
+    sensitive = frame.sensitive or turn.scope(ticket).any_sensitive(written)
     undo(ticket, frame.journal)
     forget_marks(ticket, frame.marks)
     ticket.confirmed, ticket.charged = frame.confirmed, _charged_outside(turn, ticket)
@@ -50,7 +50,7 @@ def _begin_pass(turn: Turn, ticket: Ticket, frame: EachFrame) -> None:
             )
         ticket.go_to(node.next)
         return
-    sensitive = any(map(turn.scope(ticket).is_sensitive, step.each.names))
+    sensitive = turn.scope(ticket).any_sensitive(step.each.names)
     write_field(ticket, step.as_, Value(frame.items[0], "procedure", sensitive=sensitive))
     for inner in _inside(turn, ticket, node):
         for name in inner.step.ask if isinstance(inner.step, AskStep) else ():

@@ -102,7 +102,7 @@ def _following(procedure: Procedure, node: Node) -> Iterator[int]:
     step = node.step
     if step == RanOut("pass") and node.parent is not None:
         yield procedure.nodes[node.parent].next
-    if isinstance(step, RanOut | RetryStep | ResolveStep | RejectStep | EscalateStep):
+    if isinstance(step, (RanOut, RetryStep, ResolveStep, RejectStep, EscalateStep)):
         return
     yield from node.branches.values()
     ways = 2 if isinstance(step, IfStep) else len(step.options) if isinstance(step, ChooseStep) else None

@@ -52,7 +52,7 @@ def _hear_requests(
     turn: Turn, ticket: Ticket | None, said: Said, text: str, starts: list[Start], commands: Sequence[Command]
 ) -> None:
     first = starts[0]
-    others = [command for command in commands if isinstance(command, Answer | Unsure | Cancel)]
+    others = [command for command in commands if isinstance(command, (Answer, Unsure, Cancel))]
     if (
         ticket
         and first.procedure == ticket.procedure
@@ -93,7 +93,7 @@ def _hear_afterthought(
 ) -> None:
     """An edit may correct an answer, and a late message may fill a gap. Neither confirms or starts anything."""
     nested = (command.answers if isinstance(command, Start) else (command,) for command in commands)
-    answers = [answer for some in nested for answer in some if isinstance(answer, Answer | Unsure)]
+    answers = [answer for some in nested for answer in some if isinstance(answer, (Answer, Unsure))]
     if ticket and late:
         answers = [answer for answer in answers if answer.field not in ticket.fields | ticket.early]
     if ticket and answers:

@@ -10,11 +10,12 @@ from deskhand.engine.commands import Command
 from deskhand.engine.effects import Record, Send, ShowCard, TellStaff
 from deskhand.engine.events import CallEnded, Event, Pressed, Said, StaffActed
 from deskhand.engine.privacy import without_sensitive_values
+from deskhand.engine.scope import sensitive_fields
 from deskhand.engine.staff.actions import AddNote, Edit, FillIn, Reject, Reply, Resolve
 from deskhand.engine.state import Place, Ticket
 from deskhand.engine.turn import Turn
 from deskhand.messages.address import User
-from deskhand.messages.markdown import parse, without_markup
+from deskhand.messages.markdown import in_words
 from deskhand.messages.message import Message
 from deskhand.messages.text import MASK, Marked, literal
 
@@ -53,27 +54,28 @@ def transcript_line(record: Record, user: User) -> Marked | None:
 
 def write_history(turn: Turn, ticket: Ticket, event: Event) -> None:
     before = turn.before.tickets.get(ticket.id)
-    for send in [effect for effect in turn.effects if isinstance(effect, Send) and effect.ticket == ticket.id]:
-        text = _in_words(send.message.masked())
-        turn.record(
-            ticket,
-            "staff" if send.from_staff else "bot",
-            turn.without_secrets(ticket, text) if send.from_staff else text,
-        )
+    for effect in turn.effects.copy():
+        if type(effect) is Send and effect.ticket == ticket.id:
+            text = _in_words(effect.message.masked())
+            if effect.from_staff:
+                turn.record(ticket, "staff", turn.without_secrets(ticket, text))
+            else:
+                turn.record(ticket, "bot", text)
     if ticket.queue:
         _update_staff(turn, ticket, before)
-    commands = tuple(without_sensitive_values(turn, ticket, command) for command in turn.commands.get(ticket.id, ()))
-    by_user = isinstance(event, Said | Pressed)
-    if ticket != before or commands:
+    commands = turn.commands.get(ticket.id, ())
+    if commands or ticket != before:
         ticket.updated_at = turn.now
         trail = tuple(turn.trails.get(ticket.id, ()))
-        kept = None if by_user else _for_history(turn, ticket, event)
-        record = TurnRecord(kept, commands, turn.pressed, trail, None if before else turn.user)
+        sensitive = sensitive_fields(turn.desks, ticket)
+        kept = None if isinstance(event, (Said, Pressed)) else _for_history(turn, ticket, event, sensitive)
+        told = tuple([without_sensitive_values(command, sensitive) for command in commands])
+        record = TurnRecord(kept, told, turn.pressed, trail, None if before else turn.user)
         turn.record(ticket, "turn", "", detail=msgspec.to_builtins(record, builtin_types=(Decimal,), enc_hook=str))
 
 
 def _in_words(message: Message) -> str:
-    return replace(message, text=without_markup(parse(message.text))).as_plain_text()
+    return Message(in_words(message.text), message.table).as_plain_text()
 
 
 def _update_staff(turn: Turn, ticket: Ticket, before: Ticket | None) -> None:
@@ -86,19 +88,18 @@ def _update_staff(turn: Turn, ticket: Ticket, before: Ticket | None) -> None:
             turn.effects.append(TellStaff(ticket.id, "\n".join(lines)))
 
 
-def _for_history(turn: Turn, ticket: Ticket, event: Event) -> Event:
-    scope = turn.scope(ticket)
+def _for_history(turn: Turn, ticket: Ticket, event: Event, sensitive: frozenset[str]) -> Event:
     match event:
         case CallEnded():
-            values = {name: MASK if scope.is_sensitive(name) else value for name, value in event.values.items()}
+            values = {name: MASK if name in sensitive else value for name, value in event.values.items()}
             found = event.found and replace(event.found, table=None, figure="", download="")
             return replace(event, values=values, record={}, found=found)
         case StaffActed(action=action):
             match action:
-                case Edit() if scope.is_sensitive(action.field):
+                case Edit() if action.field in sensitive:
                     action = replace(action, value=MASK)
                 case FillIn():
-                    action = FillIn({k: MASK if scope.is_sensitive(k) else v for k, v in action.results.items()})
+                    action = FillIn({k: MASK if k in sensitive else v for k, v in action.results.items()})
                 case Reply() | AddNote() | Resolve() | Reject():
                     action = replace(action, text=turn.without_secrets(ticket, action.text))
             return StaffActed(event.ticket, User(event.actor.platform, event.actor.id, event.actor.shown_name), action)

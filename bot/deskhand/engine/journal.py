@@ -19,7 +19,7 @@ def undo(ticket: Ticket, length: int) -> None:
 def mark(ticket: Ticket) -> None:
     """Remember the step that the ticket is at, unless it is only taking that step again."""
     last = ticket.marks[-1] if ticket.marks else None
-    if not (last and last.place == ticket.at and last.stack == ticket.stack):
+    if not (last and last.place == ticket.place and last.stack == ticket.stack):
         ticket.marks.append(Mark(ticket.at, len(ticket.journal), len(ticket.tags), ticket.confirmed, ticket.stack))
 
 
@@ -50,8 +50,8 @@ def mark_that_asked(desk: Desk, ticket: Ticket, name: str) -> int | None:
         earlier = ticket.marks[index]
         step = earlier.place.within(desk).step
         if isinstance(step, AskStep) and name in step.ask:
-            replaced = (value for field, value in ticket.journal[earlier.journal :] if field == name)
-            if next(replaced, ticket.fields.get(name)) is None:
+            replaced = [value for field, value in ticket.journal[earlier.journal :] if field == name]
+            if (replaced[0] if replaced else ticket.fields.get(name)) is None:
                 return index
     return None
 

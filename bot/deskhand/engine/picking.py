@@ -68,7 +68,7 @@ def _pick_for_field(turn: Turn, ticket: Ticket, question: Question, picks: tuple
     node, name = turn.node(ticket), question.field or ""
     assert isinstance(node.step, AskStep)
     option = question.options[picks[0]]
-    many = turn.scope(ticket).definition(name).many and question.kind != "reading"
+    many = turn.field(ticket, name).many and question.kind != "reading"
     if len(picks) > 1 and not many:
         return False
     stop_waiting(turn, ticket, ", ".join(question.options[index].label for index in picks))

@@ -58,11 +58,13 @@ def _take_pick(turn: Turn, question: Question, picks: tuple[int, ...], text: str
 def hear_pick(turn: Turn, said: Said, text: str, commands: Sequence[Command]) -> bool:
     """A yes, a no or a choice counts only when the message holds nothing else that changes the ticket."""
     question = open_question(turn.conversation)
-    meant = [command for command in commands if not isinstance(command, Greet | Thank)]
-    if question is None or (question.kind in ("confirm", "check") and len(meant) > 1):
+    if question is None or not question.options:
+        return False
+    meant = [command for command in commands if not isinstance(command, (Greet, Thank))]
+    if question.kind in ("confirm", "check") and len(meant) > 1:
         return False
     picks = next(filter(None, (_picks(question, command) for command in meant)), None)
-    if picks is None or any(isinstance(command, Cancel | AskForPerson | Change | StartAgain) for command in meant):
+    if picks is None or any(isinstance(command, (Cancel, AskForPerson, Change, StartAgain)) for command in meant):
         return False
     if question.kind in ("confirm", "check") and said.at < question.asked_at and question.ticket:
         ticket = turn.touch(question.ticket)
@@ -73,7 +75,7 @@ def hear_pick(turn: Turn, said: Said, text: str, commands: Sequence[Command]) ->
     if not _take_pick(turn, question, picks, text):
         return False
     if held := in_hand(turn.conversation):
-        for answer in (command for command in meant if isinstance(command, Answer | Unsure)):
+        for answer in (command for command in meant if isinstance(command, (Answer, Unsure))):
             take_answer(turn, turn.touch(held.id), answer)
             turn.commands.setdefault(held.id, []).append(answer)
     return True

@@ -33,10 +33,8 @@ def open_question(conversation: Conversation) -> Question | None:
 
 def has_the_user(ticket: Ticket | None) -> bool:
     """Whether a ticket is in mid-exchange, so that another should not butt in with a question."""
-    match ticket and ticket.waiting:
-        case Question() | Calling(answers_later=False):
-            return True
-    return False
+    waiting = ticket and ticket.waiting
+    return isinstance(waiting, Question) or (isinstance(waiting, Calling) and not waiting.answers_later)
 
 
 def ask_for_step(
@@ -112,11 +110,11 @@ def close_aside(turn: Turn, answer: str = "") -> None:
 
 def stop_waiting(turn: Turn, ticket: Ticket, answer: str = "") -> None:
     """An open ticket that waits for nothing takes its step again before the turn ends."""
-    match ticket.waiting:
-        case Question(id=question_id, options=options) if options:
-            turn.effects.append(CloseQuestion(question_id, answer))
-        case Calling(call=call, answers_later=True):
-            turn.effects.append(VoidCall(ticket.id, call))
+    waiting = ticket.waiting
+    if isinstance(waiting, Question) and waiting.options:
+        turn.effects.append(CloseQuestion(waiting.id, answer))
+    elif isinstance(waiting, Calling) and waiting.answers_later:
+        turn.effects.append(VoidCall(ticket.id, waiting.call))
     ticket.waiting = None
 
 
@@ -141,6 +139,6 @@ def turn_to(turn: Turn, ticket: Ticket) -> None:
 def _send(turn: Turn, ticket: Ticket | None, text: Marked, options: Sequence[Option], table: Table | None) -> str:
     turn.conversation.questions_asked += 1
     question_id = f"{turn.conversation.number}.{turn.conversation.questions_asked}"
-    buttons = tuple(answer_button(question_id, index, option) for index, option in enumerate(options))
+    buttons = tuple([answer_button(question_id, index, option) for index, option in enumerate(options)])
     turn.say(ticket, text, table=table, buttons=buttons, question=question_id)
     return question_id

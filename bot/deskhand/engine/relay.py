@@ -13,7 +13,9 @@ from deskhand.messages.text import plain
 def with_staff(conversation: Conversation) -> list[Ticket]:
     """The escalated tickets, beginning with the one that a message most likely belongs to."""
     escalated = [ticket for ticket in conversation.tickets.values() if ticket.status == "escalated"]
-    return sorted(escalated, key=lambda ticket: (ticket.id == conversation.focus, ticket.updated_at), reverse=True)
+    if len(escalated) > 1:
+        escalated.sort(key=lambda ticket: (ticket.id == conversation.focus, ticket.updated_at), reverse=True)
+    return escalated
 
 
 def relay(turn: Turn, ticket: Ticket, text: str, instead: Start | None = None) -> None:

@@ -39,18 +39,13 @@ _ABOUT_A_TICKET = (Answer, Unsure, Change, Confirm, Cancel, Waver, StartAgain, A
 
 def hear_on_ticket(turn: Turn, ticket: Ticket, text: str, commands: Sequence[Command]) -> None:
     meant = [command for command in commands if isinstance(command, _ABOUT_A_TICKET)]
-    staff = [other for other in with_staff(turn.conversation) if other.with_staff.owner or not _has_question(ticket)]
-    if not meant and staff and not (_has_question(ticket) and staff[0].updated_at < ticket.updated_at):
-        relay(turn, turn.touch(staff[0].id), text)
-        return
-    if not _has_question(ticket) and not meant and any(isinstance(command, Offer) for command in commands):
-        hear_with_no_ticket(turn, text, commands)
+    if not meant and _hear_elsewhere(turn, ticket, text, commands):
         return
     turn.record(ticket, "user", text)
     turn.commands[ticket.id] = list(commands)
     question, aside = ticket.waiting, turn.conversation.question
-    changes = any(
-        isinstance(command, Answer | Unsure) or (isinstance(command, Change) and command.field) for command in meant
+    changes = len(meant) > 1 and any(
+        isinstance(command, (Answer, Unsure)) or (isinstance(command, Change) and command.field) for command in meant
     )
     for command in meant:
         if ticket.status == "open" and not (changes and command in (Change(), Confirm(yes=False))):
@@ -66,6 +61,18 @@ def hear_on_ticket(turn: Turn, ticket: Ticket, text: str, commands: Sequence[Com
     elif ticket.waiting and not meant and Thank() not in commands:
         quick = isinstance(ticket.waiting, Calling) and not ticket.waiting.answers_later
         turn.tell(ticket, "hold_on" if quick else "waiting")
+
+
+def _hear_elsewhere(turn: Turn, ticket: Ticket, text: str, commands: Sequence[Command]) -> bool:
+    """A message that says nothing about the ticket may be for staff, or be another request."""
+    staff = [other for other in with_staff(turn.conversation) if other.with_staff.owner or not _has_question(ticket)]
+    if staff and not (_has_question(ticket) and staff[0].updated_at < ticket.updated_at):
+        relay(turn, turn.touch(staff[0].id), text)
+    elif not _has_question(ticket) and any(isinstance(command, Offer) for command in commands):
+        hear_with_no_ticket(turn, text, commands)
+    else:
+        return False
+    return True
 
 
 def _obey(turn: Turn, ticket: Ticket, command: Command) -> None:
@@ -94,13 +101,13 @@ def _obey(turn: Turn, ticket: Ticket, command: Command) -> None:
 
 
 def _ask_once_more(turn: Turn, ticket: Ticket, question: Question, commands: Sequence[Command]) -> None:
-    field = turn.scope(ticket).definition(question.field or "")
+    field = turn.field(ticket, question.field or "")
     if Why() in commands:
         try:
             turn.say(ticket, turn.render(ticket, field.why) if field.why else turn.words("why", ticket))
         except ExpressionError:
             turn.tell(ticket, "why")
-    elif not any(isinstance(command, Answer | Unsure | Change | Repeat | Greet | Thank) for command in commands):
+    elif not any(isinstance(command, (Answer, Unsure, Change, Repeat, Greet, Thank)) for command in commands):
         if not count_miss(turn, ticket):
             return
         hints = [turn.words("dont_know" if DontKnow() in commands else "unreadable")]

@@ -1,9 +1,11 @@
 """What expressions can see."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from deskhand.desk.desk import Desk
 from deskhand.desk.field import UNDECLARED, Field
@@ -16,6 +18,7 @@ from deskhand.messages.address import User
 TICKET_MEMBERS = ("id", "procedure", "title", "request")
 
 _CONTEXT = ("user", "ticket", "confirmed", "now", "today")
+_NONE = frozenset[str]()
 
 
 def local_time(desk: Desk, user: User, moment: float) -> datetime:
@@ -33,40 +36,47 @@ def locale_of(desk: Desk, user: User) -> str:
 def user_facts(desk: Desk, user: User) -> dict[str, object]:
     """`user`, as expressions see it. What is not known is left out, so that it counts as empty."""
     metadata = dict(user.metadata)
-    for key in filter(None, (user.email.casefold(), user.id.casefold())):
-        metadata |= {name: shape.value({}) for name, shape in desk.users_by_key.get(key, {}).items()}
-    known = {
-        "id": user.id,
-        "platform": user.platform,
-        "name": user.name,
-        "email": user.email,
-        "locale": locale_of(desk, user),
-        "timezone": user.timezone or desk.settings.timezone,
-    }
-    facts = {name: value for name, value in known.items() if value}
-    return metadata | facts | {"groups": desk.groups_of(user), "metadata": metadata}
+    if desk.users_by_key:
+        for key in filter(None, (user.email.casefold(), user.id.casefold())):
+            metadata |= {name: shape.value({}) for name, shape in desk.users_by_key.get(key, {}).items()}
+    facts = metadata.copy()
+    for name, value in (
+        ("id", user.id),
+        ("platform", user.platform),
+        ("name", user.name),
+        ("email", user.email),
+        ("locale", locale_of(desk, user)),
+        ("timezone", user.timezone or desk.settings.timezone),
+    ):
+        if value:
+            facts[name] = value
+    facts["groups"], facts["metadata"] = desk.groups_of(user), metadata
+    return facts
 
 
-@dataclass(slots=True)
-class TicketScope(Mapping[str, object]):
+class TicketScope(Struct):
     """A live view of a ticket. `local` holds names such as `option` and `row`."""
 
     desks: Desks
     ticket: Ticket
     user: User
     now: float
-    local: Mapping[str, object] = field(default_factory=dict)
+    local: Mapping[str, object] = {}
 
     def definition(self, name: str) -> Field:
         return definition(self.desks, self.ticket, name)
 
     def is_sensitive(self, name: str) -> bool:
-        return name not in self.local and is_sensitive(self.desks, self.ticket, name)
+        return name not in self.local and name in sensitive_fields(self.desks, self.ticket)
+
+    def any_sensitive(self, names: Iterable[str]) -> bool:
+        sensitive = sensitive_fields(self.desks, self.ticket)
+        return bool(sensitive) and not sensitive.difference(self.local).isdisjoint(names)
 
     def with_local(self, name: str, value: object) -> TicketScope:
         return replace(self, local={**self.local, name: value})
 
-    def __contains__(self, name: object) -> bool:
+    def __contains__(self, name: str) -> bool:
         return name in self.ticket.fields or name in self.local or name in _CONTEXT
 
     def __getitem__(self, name: str) -> object:
@@ -78,18 +88,16 @@ class TicketScope(Mapping[str, object]):
             case "user":
                 return user_facts(self.desks.current, self.user)
             case "ticket":
-                return {key: getattr(self.ticket, key) for key in TICKET_MEMBERS}
+                return _ticket_facts(self.ticket)
             case "now":
                 return local_time(self.desks.current, self.user, self.now)
             case "today":
                 return local_time(self.desks.current, self.user, self.now).date()
-        return self.definition(name).revive(self.ticket.fields[name].data)
+        return definition(self.desks, self.ticket, name).revive(self.ticket.fields[name].data)
 
-    def __iter__(self) -> Iterator[str]:
-        return iter({*self.local, *_CONTEXT, *self.ticket.fields})
 
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+def _ticket_facts(ticket: Ticket) -> dict[str, object]:
+    return {key: getattr(ticket, key) for key in TICKET_MEMBERS}
 
 
 def definition(desks: Desks, ticket: Ticket, name: str) -> Field:
@@ -99,24 +107,34 @@ def definition(desks: Desks, ticket: Ticket, name: str) -> Field:
     return desks[ticket.version].procedures[ticket.procedure].fields.get(name, UNDECLARED)
 
 
-def is_sensitive(desks: Desks, ticket: Ticket, name: str) -> bool:
+def sensitive_fields(desks: Desks, ticket: Ticket) -> frozenset[str]:
     """A field is sensitive if it was when the ticket began, is now, or was made from one that is."""
-    if ((value := ticket.fields.get(name)) and value.sensitive) or definition(desks, ticket, name).sensitive:
-        return True
-    if isinstance(asked := ticket.waiting, Question) and asked.kind == "options" and asked.field == name:
+    now = desks.current
+    names = desks[ticket.version].procedures[ticket.procedure].sensitive if ticket.procedure is not None else _NONE
+    if ticket.version != now.version:
+        names |= now.procedures.get(ticket.procedure or "", now).sensitive
+    for name, value in ticket.fields.items():
+        if value.sensitive:
+            names |= {name}
+    if names and isinstance(asked := ticket.waiting, Question) and asked.kind == "options" and asked.field:
         step = ticket.at.within(desks[ticket.version]).step
-        assert isinstance(step, AskStep)
-        if any(is_sensitive(desks, ticket, shown) for shown in step.shown_names - {name}):
-            return True
-    if ticket.version == desks.current.version:
-        return False
-    now = desks.current.procedures.get(ticket.procedure or "", desks.current)
-    return now.fields.get(name, UNDECLARED).sensitive
+        if isinstance(step, AskStep) and names & step.shown_names:
+            names |= {asked.field}
+    return names
+
+
+def is_sensitive(desks: Desks, ticket: Ticket, name: str) -> bool:
+    return name in sensitive_fields(desks, ticket)
 
 
 def call_context(scope: TicketScope) -> dict[str, object]:
-    now = local_time(scope.desks.current, scope.user, scope.now)
-    return {name: scope[name] for name in ("user", "ticket", "confirmed")} | {"now": now.isoformat()}
+    desk, ticket = scope.desks.current, scope.ticket
+    return {
+        "user": user_facts(desk, scope.user),
+        "ticket": _ticket_facts(ticket),
+        "confirmed": ticket.confirmed,
+        "now": local_time(desk, scope.user, scope.now).isoformat(),
+    }
 
 
 def call_scope(desk: Desk, call: MakeCall) -> dict[str, object]:
@@ -126,4 +144,4 @@ def call_scope(desk: Desk, call: MakeCall) -> dict[str, object]:
     inputs = {
         name: (own.get(name) or desk.fields.get(name, UNDECLARED)).revive(data) for name, data in call.inputs.items()
     }
-    return inputs | call.context | {"now": now, "today": now.date()}
+    return {**inputs, **call.context, "now": now, "today": now.date()}

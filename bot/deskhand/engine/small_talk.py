@@ -30,7 +30,7 @@ def hear_with_no_ticket(turn: Turn, text: str, commands: Sequence[Command]) -> N
     conversation = turn.conversation
     aside = conversation.question
     about = conversation.tickets.get(aside.ticket or "") if aside else None
-    command = next((c for c in commands if not isinstance(c, Greet | Thank)), commands[-1] if commands else None)
+    command = next((c for c in commands if not isinstance(c, (Greet, Thank))), commands[-1] if commands else None)
     escalated = with_staff(conversation)
     if about and isinstance(command, Cancel) and (isinstance(about.waiting, Paused) or (about.ended and about.writes)):
         cancel(turn, turn.touch(about.id))
@@ -40,7 +40,7 @@ def hear_with_no_ticket(turn: Turn, text: str, commands: Sequence[Command]) -> N
         hold(turn, turn.touch(about.id))
     elif isinstance(command, Cancel) and (waiting := [t for t in conversation.tickets.values() if t.status == "open"]):
         cancel(turn, turn.touch(waiting[-1].id))
-    elif about and aside and aside.kind == "go_back" and not isinstance(command, Offer | AskForPerson):
+    elif about and aside and aside.kind == "go_back" and not isinstance(command, (Offer, AskForPerson)):
         # Any other question would take this one's place, and leave the ticket with no way back.
         offer_to_go_back(turn, about)
     else:

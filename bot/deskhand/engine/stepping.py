@@ -47,13 +47,14 @@ def proceed(turn: Turn, ticket: Ticket) -> None:
     if ticket.status == "open" and ticket.waiting is None:
         ask_about_a_correction(turn, ticket)
     trail = turn.trails.setdefault(ticket.id, [])
+    desk = turn.desk(ticket)
     while ticket.status == "open" and ticket.waiting is None:
-        node = turn.node(ticket)
-        trail.append(ticket.at)
+        trail.append(at := ticket.at)
+        node = at.within(desk)
         if len(trail) > MOST_STEPS_IN_A_TURN:
             fail_to_staff(turn, ticket, f"{node.at}: more than {MOST_STEPS_IN_A_TURN:,} steps ran with no pause")
             return
-        if isinstance(node.step, AskStep | CallStep | ConfirmStep) or getattr(node.step, "id", None):
+        if node.can_be_gone_back_to:
             mark(ticket)
         try:
             if may_take(turn, ticket, node):

@@ -30,7 +30,7 @@ def lay_out(turn: Turn, ticket: Ticket, keys: TableKeys | None) -> Table | None:
     link = keys.link if not keys.link or keys.link.node or "://" in keys.link.source else _cell_of(keys.link.source)
     scopes = (scope.with_local("row", record) for record in records)
     rows = tuple(_row(turn, list(columns.values()), link, row_scope) for row_scope in scopes)
-    return Table(tuple(columns), rows, sensitive=any(map(scope.is_sensitive, names))) if rows else None
+    return Table(tuple(columns), rows, sensitive=scope.any_sensitive(names)) if rows else None
 
 
 def _row(turn: Turn, cells: list[Template], link: Template | None, scope: TicketScope) -> Row:

@@ -1,7 +1,5 @@
 """A conversation has one timer, set for the first of its deadlines."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from deskhand.desk.steps import QuestionStep
@@ -21,21 +19,23 @@ MOST_DOUBLINGS = 6
 
 
 def next_wake(conversation: Conversation) -> float | None:
-    deadlines = [deadline for ticket in conversation.tickets.values() for deadline in _deadlines(ticket)]
-    deadlines += [known.expires_at for known in conversation.sign_ins.values()]
-    if conversation.question:
-        deadlines.append(conversation.question.expires_at)
-    return min(deadlines, default=None)
+    deadlines = [conversation.question.expires_at] if conversation.question else []
+    for ticket in conversation.tickets.values():
+        deadlines += _deadlines(ticket)
+    for known in conversation.sign_ins.values():
+        deadlines.append(known.expires_at)
+    return min(deadlines) if deadlines else None
 
 
-def _deadlines(ticket: Ticket) -> Iterator[float]:
+def _deadlines(ticket: Ticket) -> list[float]:
+    deadlines = [write.expires_at for write in ticket.writes if write.state == "sending"]
     if waiting := ticket.waiting:
-        yield waiting.expires_at
-        if isinstance(waiting, Question | Calling) and waiting.remind_at is not None:
-            yield waiting.remind_at
+        deadlines.append(waiting.expires_at)
+        if isinstance(waiting, (Question, Calling)) and waiting.remind_at is not None:
+            deadlines.append(waiting.remind_at)
     if ticket.status == "escalated":
-        yield ticket.with_staff.due_at or ticket.with_staff.nudge_at or ticket.updated_at
-    yield from (write.expires_at for write in ticket.writes if write.state == "sending")
+        deadlines.append(ticket.with_staff.due_at or ticket.with_staff.nudge_at or ticket.updated_at)
+    return deadlines
 
 
 def wake(turn: Turn) -> None:
@@ -58,7 +58,7 @@ def wake(turn: Turn) -> None:
 
 def _remind(turn: Turn, ticket: Ticket) -> None:
     waiting = ticket.waiting
-    if isinstance(waiting, Question | Calling) and waiting.remind_at is not None and waiting.remind_at <= turn.now:
+    if isinstance(waiting, (Question, Calling)) and waiting.remind_at is not None and waiting.remind_at <= turn.now:
         ticket.waiting = replace(waiting, remind_at=None)
         if isinstance(waiting, Calling):
             turn.tell(ticket, "waiting" if waiting.answers_later else "hold_on")

@@ -1,17 +1,18 @@
 """The working copy of a conversation during one event, and the effects gathered so far."""
 
-from copy import copy
+from msgspec.structs import replace
 
 from deskhand.desk.data import as_text
 from deskhand.desk.desk import Desk
 from deskhand.desk.expressions import Template
+from deskhand.desk.field import Field
 from deskhand.desk.procedure import Node, Procedure
 from deskhand.engine import figures
 from deskhand.engine.commands import Command
 from deskhand.engine.desks import Desks
 from deskhand.engine.effects import Count, Effect, Prompt, Record, RecordKind, Send
 from deskhand.engine.evaluator import Evaluator
-from deskhand.engine.scope import TicketScope, is_sensitive
+from deskhand.engine.scope import TicketScope, definition, sensitive_fields
 from deskhand.engine.state import Conversation, Note, Place, Ticket
 from deskhand.engine.wording import worded
 from deskhand.messages.message import Button, Message, Table
@@ -26,8 +27,7 @@ class Turn:
     def __init__(self, desks: Desks, conversation: Conversation, now: float, evaluator: Evaluator) -> None:
         self.desks = desks
         self.before = conversation
-        self.conversation = copy(conversation)
-        self.conversation.tickets = dict(conversation.tickets)
+        self.conversation = replace(conversation, tickets=conversation.tickets.copy())
         self.user = conversation.user
         self.now = now
         self.evaluator = evaluator
@@ -52,6 +52,9 @@ class Turn:
 
     def node(self, ticket: Ticket) -> Node:
         return ticket.at.within(self.desks[ticket.version])
+
+    def field(self, ticket: Ticket, name: str) -> Field:
+        return definition(self.desks, ticket, name)
 
     def scope(self, ticket: Ticket) -> TicketScope:
         return TicketScope(self.desks, ticket, self.user, self.now)
@@ -109,9 +112,10 @@ class Turn:
 
     def without_secrets(self, ticket: Ticket, text: str) -> str:
         """Mask the ticket's sensitive values in words that someone typed."""
-        for name, value in ticket.fields.items():
-            if is_sensitive(self.desks, ticket, name) and len(spelled := as_text(value.data)) >= SHORTEST_MASKED:
-                text = text.replace(spelled, MASK)
+        if sensitive := sensitive_fields(self.desks, ticket):
+            for name, value in ticket.fields.items():
+                if name in sensitive and len(spelled := as_text(value.data)) >= SHORTEST_MASKED:
+                    text = text.replace(spelled, MASK)
         return text
 
     def _needs_naming(self, ticket: Ticket, text: Marked) -> bool:
@@ -125,7 +129,7 @@ def _can_grow(last: Send, from_staff: bool) -> bool:
 
 def _working_copy(ticket: Ticket) -> Ticket:
     # Only these are changed in place. The ticket's other lists and maps are replaced whole.
-    ticket = copy(ticket)
-    ticket.fields, ticket.early, ticket.charged = dict(ticket.fields), dict(ticket.early), dict(ticket.charged)
-    ticket.journal, ticket.marks = list(ticket.journal), list(ticket.marks)
+    ticket = replace(ticket)
+    ticket.fields, ticket.early, ticket.charged = ticket.fields.copy(), ticket.early.copy(), ticket.charged.copy()
+    ticket.journal, ticket.marks = ticket.journal.copy(), ticket.marks.copy()
     return ticket

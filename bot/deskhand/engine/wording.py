@@ -34,7 +34,7 @@ def spelled_out(desk: Desk, user: User, field: Field, stored: object) -> str:
     value = field.revive(stored)
     if isinstance(value, bool):
         return plain(worded(desk, user, "yes" if value else "no"))
-    if not isinstance(value, date | time):
+    if not isinstance(value, (date, time)):
         return field.show(stored)
     if isinstance(value, time):
         return f"{value:%H:%M}"

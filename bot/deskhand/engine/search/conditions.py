@@ -6,13 +6,13 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from deskhand.desk.data import as_json, as_text, one_or_list
-from deskhand.desk.expressions import Scope
+from deskhand.desk.expressions import Namespace
 from deskhand.desk.records import Records, Rule
 from deskhand.engine.commands import Search
 from deskhand.engine.search.query import ME, Computation, Condition, Pick, Query
 
 
-def refined(records: Records, query: Query | None, request: Search, scope: Scope) -> Query:
+def refined(records: Records, query: Query | None, request: Search, scope: Namespace) -> Query:
     """A new search keeps only the mandatory conditions of the last, so that they are not asked for again."""
     held = {condition.column: condition for condition in query.conditions} if query else {}
     if query is None or request.fresh:
@@ -48,7 +48,7 @@ def rules_named(records: Records, request: Search) -> list[Rule]:
     return [rule for rule in records.rules if rule.when and rule.when[0] in request.rules]
 
 
-def _asked(records: Records, request: Search, scope: Scope) -> Iterable[Condition]:
+def _asked(records: Records, request: Search, scope: Namespace) -> Iterable[Condition]:
     asked: dict[str, Condition] = {}
     for condition in (*_of_rules(records, rules_named(records, request), scope), *request.conditions):
         if earlier := asked.get(condition.column):
@@ -70,12 +70,12 @@ def _after(earlier: Condition, later: Condition, *, adds: bool) -> Condition:
 
 def _is_possible(both: Condition) -> bool:
     low, high = both.min, both.max
-    if isinstance(low, int | Decimal) and isinstance(high, int | Decimal):
+    if isinstance(low, (int, Decimal)) and isinstance(high, (int, Decimal)):
         return low < high if both.above or both.below else low <= high
     return low is None or high is None or as_text(low) <= as_text(high)
 
 
-def _of_rules(records: Records, rules: Iterable[Rule], scope: Scope) -> Iterator[Condition]:
+def _of_rules(records: Records, rules: Iterable[Rule], scope: Namespace) -> Iterator[Condition]:
     for name, shape in (pair for rule in rules for pair in (rule.filters or {}).items()):
         wanted = as_json(shape.value(scope))
         if isinstance(wanted, dict):
@@ -94,7 +94,7 @@ def pick_of(records: Records, name: str, text: str) -> Pick:
     return Pick(text, None if column.meta_resolver else text)
 
 
-def with_user(records: Records, condition: Condition, scope: Scope) -> Condition:
+def with_user(records: Records, condition: Condition, scope: Namespace) -> Condition:
     """The condition with the user in place of "me"."""
     if ME not in condition.picks or not (me := records.filters[condition.column].me):
         return condition

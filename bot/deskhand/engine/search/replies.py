@@ -35,7 +35,7 @@ def hear_search(turn: Turn, ticket: Ticket, text: str, commands: Sequence[Comman
     request = next((one for one in searches if one.subbot == searched(turn.desk(ticket), ticket)), None)
     on_show = shows_results(ticket)
     for_staff = bool(with_staff(turn.conversation)) and (request.is_blank if request else not commands)
-    if on_show and (for_staff or any(isinstance(command, Offer | Unrelated) for command in commands)):
+    if on_show and (for_staff or any(isinstance(command, (Offer, Unrelated)) for command in commands)):
         leave_results(turn, ticket)
         return False
     closes = on_show and bool(commands) and all(one in (Thank(), Cancel(), Confirm(False)) for one in commands)

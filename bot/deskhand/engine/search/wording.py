@@ -91,7 +91,7 @@ def _named(turn: Turn, records: Records, asked: Computation) -> str:
 def _condition(turn: Turn, records: Records, condition: Condition) -> str:
     column = records.columns[condition.column]
     low, high = (
-        shown_number(column, end) if isinstance(end, int | Decimal) else None if end is None else as_text(end)
+        shown_number(column, end) if isinstance(end, (int, Decimal)) else None if end is None else as_text(end)
         for end in (condition.min, condition.max)
     )
     if condition.picks:

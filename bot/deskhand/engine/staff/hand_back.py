@@ -116,7 +116,7 @@ def _reopen(turn: Turn, ticket: Ticket) -> None:
 
 
 def _staff_value(turn: Turn, ticket: Ticket, actor: User, name: str, text: str) -> Value | None:
-    field = turn.scope(ticket).definition(name)
+    field = turn.field(ticket, name)
     if not text.strip():
         return None
     try:

@@ -1,30 +1,59 @@
 """HTTP as both platforms are spoken to."""
 
 from collections.abc import Mapping
+from typing import Self
 
 import aiohttp
-import msgspec
+from msgspec import Struct
+from yarl import URL
 
 from deskhand.channels.channel import TryLater
 
 REQUEST_SECONDS = 8
 LONGEST_RETRY_AFTER = 3600
+JSON = "application/json;charset=utf-8"
 
 
-def open_session(base_url: str | None = None) -> aiohttp.ClientSession:
-    return aiohttp.ClientSession(
-        base_url,
-        timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        json_serialize=lambda body: msgspec.json.encode(body).decode(),
-    )
+class Answer(Struct, frozen=True):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    @property
+    def retry_after(self) -> float:
+        seconds = self.headers.get("Retry-After", "")
+        return min(int(seconds), LONGEST_RETRY_AFTER) if seconds.isdecimal() else 0
 
 
-def retry_after(headers: Mapping[str, str]) -> float:
-    seconds = headers.get("Retry-After", "")
-    return min(int(seconds), LONGEST_RETRY_AFTER) if seconds.isdecimal() else 0
+class Transport:
+    """A pool of connections to one platform."""
 
+    def __init__(self, platform: str, proxy: str | None = None) -> None:
+        self._platform = platform
+        self._proxy = proxy
+        self._session: aiohttp.ClientSession | None = None
 
-def unreachable(platform: str, error: Exception) -> TryLater:
-    never_connected = isinstance(error, aiohttp.ClientConnectorError)
-    return TryLater(f"{platform} cannot be reached ({type(error).__name__})", may_have_arrived=not never_connected)
+    async def __aenter__(self) -> Self:
+        # A token must not be among the session's own headers, since aiohttp also sends those to a proxy.
+        self._session = aiohttp.ClientSession(
+            timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS), cookie_jar=aiohttp.DummyCookieJar(), proxy=self._proxy
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+    async def send(self, method: str, url: URL, headers: Mapping[str, str], body: bytes | None = None) -> Answer:
+        """Raises `TryLater` if no whole answer comes."""
+        if not self._session:
+            raise TryLater(f"The connections to {self._platform} are closed", may_have_arrived=False)
+        try:
+            response = await self._session.request(method, url, headers=headers, data=body)
+            # Reading gives the connection back, or closes it on any failure.
+            return Answer(response.status, response.headers, await response.read())
+        except (aiohttp.ClientError, TimeoutError) as error:
+            never_connected = isinstance(error, aiohttp.ClientConnectorError)
+            reason = f"{self._platform} cannot be reached ({type(error).__name__})"
+            raise TryLater(reason, may_have_arrived=not never_connected) from None

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import time
 
@@ -9,7 +10,7 @@ from deskhand.messages.card import Action, Card, Input
 from deskhand.messages.message import Button, Message
 from deskhand.messages.text import literal
 from tests.fakes.platform import require
-from tests.fakes.slack import BOT, FakeSlack, signed
+from tests.fakes.slack import BOT, BOT_TOKEN, FakeSlack, signed
 
 
 async def send(link, body, headers):
@@ -36,7 +37,32 @@ async def test_with_no_signing_secret_no_http_event_is_accepted(linked):
 
 @pytest.mark.parametrize("body", ["", "{", "[]", '{"event": 3}', '{"user": [1]}', b"\xff"])
 async def test_a_body_that_is_not_slacks_is_refused(slack, body):
-    assert (await send(slack, body, {}))[0] in (400, 401)
+    assert (await send(slack, body, {}))[0] == 401
+
+
+@pytest.mark.parametrize("body", ["", "{", "[]", "payload=3", '{"a":' * 100_000], ids=lambda body: body[:9])
+async def test_a_signed_body_that_cannot_be_read_is_not_asked_for_again(slack, body):
+    assert (await send(slack, body, signed(body)))[0] == 400
+
+
+async def test_a_message_with_half_an_emoji_is_accepted(slack):
+    assert (await slack.heard("cut \ud83d")).text.startswith("cut")
+
+
+async def test_calls_go_through_the_proxy_that_the_environment_names_which_never_sees_the_token(slack, monkeypatch):
+    asked = []
+
+    async def refuse_to_tunnel(reader, writer):
+        asked.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.close()
+
+    async with await asyncio.start_server(refuse_to_tunnel, "127.0.0.1") as proxy:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        environment = slack.platform.environment | {"SLACK_API_URL": slack.platform.url.replace("http", "https")}
+        async with SlackChannel(environment, slack.accept) as channel:
+            with pytest.raises(TryLater):
+                await channel.profile(slack.user)
+    assert asked[0].startswith(b"CONNECT 127.0.0.1:") and BOT_TOKEN.encode() not in asked[0]
 
 
 async def test_slacks_check_of_the_address_is_answered(slack):

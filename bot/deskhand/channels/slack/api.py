@@ -1,19 +1,20 @@
 """Slack's Web API: one request a call, with each failure sorted into `TryLater` or `Refused`."""
 
 from collections.abc import AsyncIterator, Mapping
+from urllib.parse import urlencode
 
-import aiohttp
 import msgspec
-from slack_sdk.errors import SlackApiError
+from multidict import CIMultiDict
 from slack_sdk.web.async_client import AsyncWebClient
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
+from yarl import URL
 
 from deskhand.channels.channel import Refused, TryLater
-from deskhand.channels.slack.payloads import Page
-from deskhand.channels.transport import retry_after, unreachable
+from deskhand.channels.slack.payloads import Page, decode_object
+from deskhand.channels.transport import JSON, Answer, Transport
 
 PAGE_SIZE = 200
 
+_FORM = "application/x-www-form-urlencoded"
 _OUTAGES = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 # An admin can mend a token, and the replies that waited meanwhile should then go out.
 _NOT_TAKEN = {
@@ -29,14 +30,23 @@ class SlackRefused(Refused):
 
 
 class Api:
+    """`client` gives the address, token, proxy and user agent. Its own way of sending costs half as much again."""
+
     def __init__(self, client: AsyncWebClient) -> None:
-        self.client = client
+        self.transport = Transport("Slack", client.proxy)
+        self._base_url = client.base_url
+        self._urls: dict[str, URL] = {}
+        headers = client.headers | {"Authorization": f"Bearer {client.token}"}
+        self._form_headers = CIMultiDict(headers | {"Content-Type": _FORM})
+        self._json_headers = CIMultiDict(headers | {"Content-Type": JSON})
 
-    async def read[T](self, method: str, answer: type[T], **arguments: str | int) -> T:
-        return _as(answer, method, await self.request(method, params=arguments))
+    async def read[T](self, method: str, shape: type[T], **arguments: str | int) -> T:
+        body = urlencode(arguments).encode()
+        return _as(shape, method, await self.transport.send("POST", self._url(method), self._form_headers, body))
 
-    async def write[T](self, method: str, answer: type[T], body: Mapping[str, object]) -> T:
-        return _as(answer, method, await self.request(method, json=dict(body)))
+    async def write[T](self, method: str, shape: type[T], arguments: Mapping[str, object]) -> T:
+        body = msgspec.json.encode(arguments)
+        return _as(shape, method, await self.transport.send("POST", self._url(method), self._json_headers, body))
 
     async def pages(self, method: str, **arguments: str | int) -> AsyncIterator[Page]:
         while True:
@@ -46,32 +56,33 @@ class Api:
                 return
             arguments["cursor"] = page.response_metadata.next_cursor
 
-    async def request(
-        self, method: str, *, params: dict[str, str | int] | None = None, json: dict[str, object] | None = None
-    ) -> AsyncSlackResponse:
-        try:
-            return await self.client.api_call(method, params=params, json=json)
-        except SlackApiError as error:
-            raise _sorted(method, error.response) from None
-        except (aiohttp.ClientError, TimeoutError) as error:
-            raise unreachable("Slack", error) from None
+    async def probe(self, method: str, token: str = "") -> tuple[dict[str, object], Mapping[str, str]]:
+        """The whole answer and its headers, asked for with another token if one is given."""
+        headers = {**self._form_headers, "Authorization": f"Bearer {token}"} if token else self._form_headers
+        answer = await self.transport.send("POST", self._url(method), headers)
+        return _accepted(method, answer), answer.headers
+
+    def _url(self, method: str) -> URL:
+        if method not in self._urls:
+            self._urls[method] = URL(self._base_url + method)
+        return self._urls[method]
 
 
-def _as[T](answer: type[T], method: str, response: AsyncSlackResponse) -> T:
+def _as[T](shape: type[T], method: str, answer: Answer) -> T:
     try:
-        return msgspec.convert(response.data, answer, strict=False)
+        return msgspec.convert(_accepted(method, answer), shape, strict=False)
     except msgspec.ValidationError as error:
         raise SlackRefused(method, f"its answer cannot be read ({error})") from None
 
 
-def _sorted(method: str, response: object) -> TryLater | Refused:
-    if not isinstance(response, AsyncSlackResponse):
-        return TryLater(f"Slack's answer to {method} was not JSON")
-    status = response.status_code
-    code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
+def _accepted(method: str, answer: Answer) -> dict[str, object]:
+    status, data = answer.status, decode_object(answer.body)
+    if status == 200 and data.get("ok"):
+        return data
+    code = str(data.get("error", ""))
     reason = f"Slack answered {method} with {code or status}"
     if status == 429 or code in _NOT_TAKEN:
-        return TryLater(reason, after=retry_after(response.headers), may_have_arrived=False)
+        raise TryLater(reason, after=answer.retry_after, may_have_arrived=False)
     if status >= 500 or code in _OUTAGES or not code:
-        return TryLater(reason)
-    return SlackRefused(method, code)
+        raise TryLater(reason)
+    raise SlackRefused(method, code)

@@ -2,18 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from typing import Self
 
 import msgspec
 from aiohttp import web
-from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
-from slack_bolt.async_app import AsyncApp
-from slack_bolt.middleware.async_middleware import AsyncMiddleware
-from slack_bolt.request.async_request import AsyncBoltRequest
-from slack_bolt.response import BoltResponse
 
 from deskhand.channels import splitting
 from deskhand.channels.channel import Accept, Finding, Posted, Refused
@@ -21,9 +16,9 @@ from deskhand.channels.rendering import JsonObject
 from deskhand.channels.slack import arrivals, blocks, diagnosis, forms
 from deskhand.channels.slack.api import Api, SlackRefused
 from deskhand.channels.slack.directory import Directory
+from deskhand.channels.slack.entrance import Entrance
 from deskhand.channels.slack.manifest import EVENTS_PATH
 from deskhand.channels.slack.payloads import Envelope, Press, Receipt, RoomAnswer, Submission
-from deskhand.channels.transport import open_session
 from deskhand.desk.environment import Environment
 from deskhand.errors import DeskhandError
 from deskhand.messages.address import Address, User
@@ -36,28 +31,6 @@ _BAD_BLOCKS = ("invalid_blocks", "msg_blocks_too_long")
 log = logging.getLogger(__name__)
 
 
-class _StoreFirst(AsyncMiddleware):
-    """Answers every verified payload, once it is stored.
-
-    It runs ahead of Bolt's authorisation, which answers 200 and drops the event whenever auth.test fails.
-    """
-
-    def __init__(self, receive: Callable[[Mapping[str, object]], Awaitable[None]]) -> None:
-        self._receive = receive
-
-    async def async_process(
-        self, *, req: AsyncBoltRequest, resp: BoltResponse, next: Callable[[], Awaitable[BoltResponse]]
-    ) -> BoltResponse:
-        if req.body.get("type") == "url_verification":
-            return await next()
-        try:
-            await self._receive(req.body)
-        except Exception as error:
-            log.warning("Slack must send an event again: %r", error)
-            return BoltResponse(status=503)
-        return BoltResponse(status=200)
-
-
 class SlackChannel:
     platform = arrivals.PLATFORM
     path = EVENTS_PATH
@@ -68,35 +41,24 @@ class SlackChannel:
         """Without `listen`, no socket is opened, so a passing command takes no events from the workers."""
         self._environment = environment
         self._accept = accept
-        token, self._secret, app_token, url = (
+        token, secret, app_token, url = (
             environment.get(f"SLACK_{name}", "").strip()
             for name in ("BOT_TOKEN", "SIGNING_SECRET", "APP_TOKEN", "API_URL")
         )
         if not token:
             raise DeskhandError("SLACK_BOT_TOKEN is not set. Copy it from the Slack app's OAuth & Permissions page.")
         self._app_token = app_token if listen else ""
-        self._app = AsyncApp(
-            # Bolt resets the level of the logger of this name at each request.
-            name="slack_bolt.app",
-            token=token,
-            signing_secret=self._secret,
-            request_verification_enabled=bool(self._secret),
-            ssl_check_enabled=False,
-            process_before_response=True,
-            before_authorize=_StoreFirst(self._receive),
-        )
-        client = self._app.client
+        self._entrance = Entrance(token, secret, self._receive)
+        client = self._entrance.client
         client.base_url = f"{url.rstrip('/')}/" if url else client.base_url
-        # The SDK's own retries can post twice.
-        client.retry_handlers = []
         self._api = Api(client)
         self._directory = Directory(self._api)
         self._opened = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
-        self._api.client.session = await self._opened.enter_async_context(open_session())
+        await self._opened.enter_async_context(self._api.transport)
         if self._app_token:
-            socket = AsyncSocketModeHandler(self._app, self._app_token)
+            socket = AsyncSocketModeHandler(self._entrance, self._app_token)
             self._opened.push_async_callback(socket.close_async)
             # Connecting is retried for as long as Slack is away, which must not hold up the rest of the server.
             self._opened.callback(asyncio.create_task(socket.connect_async()).cancel)  # type: ignore[no-untyped-call]
@@ -106,14 +68,7 @@ class SlackChannel:
         await self._opened.aclose()
 
     async def handle(self, request: web.Request) -> web.Response:
-        if not self._secret:
-            return web.Response(status=401, text="SLACK_SIGNING_SECRET is not set, so no event is accepted over HTTP.")
-        try:
-            unverified = await to_bolt_request(request)
-        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
-            # Bolt picks the body apart before it checks the signature.
-            return web.Response(status=400, text="This is not a request from Slack.")
-        return await to_aiohttp_response(await self._app.async_dispatch(unverified))
+        return await self._entrance.handle(request)
 
     async def _receive(self, body: Mapping[str, object]) -> None:
         match body:
@@ -137,7 +92,7 @@ class SlackChannel:
         clicked = arrivals.pressed(press)
         if press.actions[0].action_id.startswith(forms.OPENS_FORM):
             view = forms.modal(clicked.value, clicked.address)
-            await self._api.request("views.open", json={"trigger_id": press.trigger_id, "view": view})
+            await self._api.write("views.open", Receipt, {"trigger_id": press.trigger_id, "view": view})
         elif clicked.value:
             await self._accept(clicked)
 

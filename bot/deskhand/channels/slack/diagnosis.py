@@ -9,13 +9,13 @@ from deskhand.desk.environment import Environment
 
 async def diagnose(api: Api, environment: Environment, queue_channels: dict[str, str]) -> list[Finding]:
     try:
-        answer = await api.request("auth.test")
+        answer, headers = await api.probe("auth.test")
     except (Refused, TryLater) as error:
         fix = "Set SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-…) on the app's OAuth & Permissions page."
         return [Finding(f"Slack's bot token does not work: {error}", fix)]
     return [
         Finding(f"Slack's bot token works in {answer.get('team') or 'its workspace'}"),
-        _scopes(answer.headers.get("x-oauth-scopes")),
+        _scopes(headers.get("x-oauth-scopes")),
         await _events(api, environment),
         *[await _queue(Directory(api), queue, channel) for queue, channel in queue_channels.items()],
     ]
@@ -33,7 +33,7 @@ def _scopes(granted: str | None) -> Finding:
 async def _events(api: Api, environment: Environment) -> Finding:
     if token := environment.get("SLACK_APP_TOKEN", "").strip():
         try:
-            await api.request("apps.connections.open", params={"token": token})
+            await api.probe("apps.connections.open", token)
         except (Refused, TryLater) as error:
             fix = "Set SLACK_APP_TOKEN to an app-level token (xapp-…) with connections:write, from Basic Information."
             return Finding(f"Slack's app token does not work: {error}", fix)

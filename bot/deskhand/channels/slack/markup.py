@@ -15,7 +15,7 @@ def decode(text: str) -> str:
 
 
 def without_mention(text: str, user_id: str) -> str:
-    return re.sub(rf"<@{re.escape(user_id)}(?:\|[^<>]*)?>[:,]? ?", "", text)
+    return re.sub(rf"<@{re.escape(user_id)}(?:\|[^<>]*)?>[:,]? ?", "", text) if "<@" in text else text
 
 
 def _typed(token: re.Match[str]) -> str:

@@ -1,6 +1,22 @@
 """The members of Slack's payloads and answers that Deskhand reads. Slack may leave out nearly any of them."""
 
+import json
+
+import msgspec
 from msgspec import Struct, field
+
+
+def decode_object(text: str | bytes) -> dict[str, object]:
+    """Empty for anything but a JSON object."""
+    try:
+        data = msgspec.json.decode(text)
+    except ValueError, RecursionError:
+        try:
+            # Unlike msgspec, this takes half a surrogate pair, as when an emoji was cut in two.
+            data = json.loads(text)
+        except ValueError, RecursionError:
+            return {}
+    return data if isinstance(data, dict) else {}
 
 
 class File(Struct):

@@ -41,10 +41,11 @@ class TeamsChannel:
         self._directory = Directory(registration, self._connector, self._references)
 
     async def __aenter__(self) -> Self:
+        await self._connector.transport.__aenter__()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._connector.close()
+        await self._connector.transport.__aexit__()
 
     async def handle(self, request: web.Request) -> web.Response:
         try:

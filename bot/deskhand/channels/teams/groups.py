@@ -3,14 +3,14 @@
 import logging
 from urllib.parse import quote
 
-import aiohttp
 import msgspec
+from yarl import URL
 
 from deskhand.channels.channel import TryLater
 from deskhand.channels.teams.payloads import GroupIds
 from deskhand.channels.teams.registration import Registration
 from deskhand.channels.teams.tokens import Tokens
-from deskhand.channels.transport import open_session
+from deskhand.channels.transport import JSON, Transport
 
 GRAPH = "https://graph.microsoft.com"
 
@@ -23,13 +23,14 @@ class Groups:
 
     async def of(self, user_id: str) -> tuple[str, ...]:
         """Ids, not names: anyone may be able to make a group and name it as they like."""
-        url = f"{GRAPH}/v1.0/users/{quote(user_id, safe='')}/getMemberGroups"
+        url = URL(f"{GRAPH}/v1.0/users/{quote(user_id, safe='')}/getMemberGroups")
         try:
-            headers = {"Authorization": f"Bearer {await self._tokens.current()}"}
-            async with open_session() as session:
-                body = {"securityEnabledOnly": False}
-                response = await session.post(url, json=body, headers=headers, raise_for_status=True)
-                return msgspec.json.decode(await response.read(), type=GroupIds).value
-        except (TryLater, aiohttp.ClientError, TimeoutError, ValueError) as error:
+            headers = {"Authorization": f"Bearer {await self._tokens.current()}", "Content-Type": JSON}
+            async with Transport("Microsoft Graph") as transport:
+                answer = await transport.send("POST", url, headers, b'{"securityEnabledOnly":false}')
+            if answer.status >= 400:
+                raise TryLater(f"it answered {answer.status}")
+            return msgspec.json.decode(answer.body, type=GroupIds).value
+        except (TryLater, ValueError) as error:
             log.warning("Groups cannot be read from Microsoft Graph: %s", error)
             return ()

@@ -80,5 +80,9 @@ class Member(_Members):
     user_role: str | None = None
 
 
+class Resource(_Members):
+    id: str | None = None
+
+
 class GroupIds(_Members):
     value: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from deskhand.engine.desks import Desks
 from deskhand.engine.effects import MakeCall
 from deskhand.engine.events import CallEnded, SignInNeeded
 from deskhand.runtime.entries import Call, Happened, Summarise, decode_call
@@ -41,25 +42,35 @@ async def _call(parts: Parts, lease: Lease, step: Step, entry: Call) -> CallEnde
     if earlier_tries and (earlier_tries >= MOST_FAILURES or not await _may_send_again(parts, call)):
         reason = "the worker that was making the call stopped"
         return CallEnded(call.ticket, call.call, "failed" if call.effect == "read" else "unknown", reason=reason)
+    if read := parts.early_reads.pop(call.call, None):
+        return await read
     desks = await parts.store.versions.desks(entry.user, [call.version])
     if not await parts.holder.still_holds(lease):
         return None
-    url = parts.public_url + CALLBACK_PATH + entry.token if entry.token and parts.public_url else None
     # Whatever goes wrong from here on, the next try must take it that the call was sent.
     lease.begun = True
+    ended = await make_call(parts, desks, lease.lane.person, entry, again=earlier_tries > 0)
+    if ended is None and desks[call.version].subbots[call.subbot].asks_a_person:
+        put_question(parts, step, desks, Awaited(call, lease.lane.person, entry.token), entry.user)
+    return ended
+
+
+async def make_call(
+    parts: Parts, desks: Desks, person: str, entry: Call, *, again: bool = False
+) -> CallEnded | SignInNeeded | None:
+    """None if the answer comes later. `again` means that an earlier try may have been sent."""
+    call = replace(entry.call, person=person)
+    url = parts.public_url + CALLBACK_PATH + entry.token if entry.token and parts.public_url else None
     try:
-        theirs = replace(call, person=lease.lane.person)
         ended = await parts.caller.call(
-            desks, theirs, url, stand_in=parts.stand_ins.get(call.subbot), public_url=parts.public_url
+            desks, call, url, stand_in=parts.stand_ins.get(call.subbot), public_url=parts.public_url
         )
     except NotSignedIn as missing:
-        if parts.public_url and (call.effect == "read" or not earlier_tries):
+        if parts.public_url and (call.effect == "read" or not again):
             return SignInNeeded(call.ticket, call.call, missing.connection)
         cause = "an earlier try was cut short" if parts.public_url else "DESKHAND_PUBLIC_URL is not set"
         ended = CallEnded(call.ticket, call.call, "failed", reason=f"the user has to sign in, but {cause}")
-    if ended is None and desks[call.version].subbots[call.subbot].asks_a_person:
-        put_question(parts, step, desks, Awaited(call, lease.lane.person, entry.token), entry.user)
-    if ended and ended.outcome == "failed" and earlier_tries and call.effect != "read":
+    if ended and ended.outcome == "failed" and again and call.effect != "read":
         # This try changed nothing, but the one before may have.
         return replace(ended, outcome="unknown")
     return ended
@@ -85,4 +96,5 @@ async def take_callback(parts: Parts, token: str, headers: Mapping[str, str], bo
     if not desks[call.version].subbots[call.subbot].webhook:
         return False
     reply = Reply(200, {name.lower(): value for name, value in headers.items()}, body)
-    return await hand_in(parts, awaited, Happened(await parts.caller.called_back(desks, call, reply)))
+    theirs = replace(call, person=awaited.person)
+    return await hand_in(parts, awaited, Happened(await parts.caller.called_back(desks, theirs, reply)))

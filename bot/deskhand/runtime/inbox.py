@@ -72,7 +72,7 @@ async def work_inbox(parts: Parts, lease: Lease) -> None:
     if lease.lapses + lease.failures >= MOST_FAILURES:
         step.writes += keeping(parts, lease, stored)
         await _set_aside(turn, entry)
-    elif version := _withdrawn(parts, kept.conversation):
+    elif version := turn.withdrawn_version(kept.conversation):
         step.done = []
         await turn.apply(Withdrawn(version))
     elif isinstance(entry, Happened):
@@ -100,13 +100,6 @@ def _kept(parts: Parts, lease: Lease, entry: InboxEntry) -> Kept | None:
         return None
     sender = entry.sender if isinstance(entry, FromStaff) else entry.arrival.sender
     return Kept(Conversation(parts.store.conversation_number(lease.shard, lease.memory[2]), sender))
-
-
-def _withdrawn(parts: Parts, conversation: Conversation) -> str | None:
-    if withdrawn := parts.store.versions.withdrawn:
-        tickets = conversation.tickets.values()
-        return next((t.version for t in tickets if t.status == "open" and t.version in withdrawn), None)
-    return None
 
 
 async def _hear(turn: TurnInHand, entry: FromUser) -> None:

@@ -31,8 +31,8 @@ async def reword_response(parts: Parts, call: MakeCall, prompt: Prompt) -> str |
 
     # The call has been answered, and its result must not be lost for the sake of its wording.
     with suppress(RedisUnavailable):
-        if filed := await parts.tickets.get(call.ticket):
-            return await _write(parts, person_of(filed.user), call.ticket, condense)
+        if call.person:
+            return await _write(parts, call.person, call.ticket, condense)
     return None
 
 

@@ -92,9 +92,8 @@ class Outbox:
             case DropReplies():
                 step.drops.append((replies_of(person).name, mark_of("bot_on", effect.ticket)))
             case PrepareCall():
-                waits = self.lease.lane.platform in CHAT_PLATFORMS
-                not_before = time.time() + self.desks.current.settings.timing.before_write if waits else 0
-                step.push(self.lease.lane, Due(effect.ticket, effect.call, not_before))
+                pause = pause_before_write(self.desks, self.lease)
+                step.push(self.lease.lane, Due(effect.ticket, effect.call, time.time() + pause if pause else 0))
             case MakeCall():
                 self._call(effect)
             case ShowCard() | TellStaff():
@@ -145,6 +144,10 @@ class Outbox:
             self.step.writes.append(dropping_awaited(self.lease.shard, ticket.id, was.call))
             for platform in platforms_asked(self.parts, person, asked.to is not None, asked.queue):
                 self.step.push(staff_of(platform, ticket.id, person), TakeBack(was.call, answered_by))
+
+
+def pause_before_write(desks: Desks, lease: Lease) -> float:
+    return desks.current.settings.timing.before_write if lease.lane.platform in CHAT_PLATFORMS else 0
 
 
 def _field_question(conversation: Conversation) -> Question | None:

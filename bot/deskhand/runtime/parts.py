@@ -1,12 +1,15 @@
 """What every part of a worker can reach."""
 
+from asyncio import Task
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from deskhand.channels.channel import Channel
 from deskhand.engine.advance import Outcome
-from deskhand.engine.events import Event
+from deskhand.engine.events import CallEnded, Event, SignInNeeded
 from deskhand.engine.state import Conversation, Ticket
 from deskhand.model.client import Model
 from deskhand.runtime.holder import Holder
@@ -21,13 +24,13 @@ if TYPE_CHECKING:
 Clock = Callable[[], float]
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """An event that has been applied and committed."""
+class Turn(Struct, frozen=True):
+    """An event that has been applied."""
 
     event: Event
     outcome: Outcome
     before: Conversation
+    at: float
 
     def moved(self) -> list[Ticket]:
         """The tickets that it opened, or whose status it changed."""
@@ -48,4 +51,6 @@ class Parts:
     channels: dict[str, Channel] = field(default_factory=dict)
     watchers: list[Callable[[Turn], None]] = field(default_factory=list)
     stand_ins: dict[str, StandIn] = field(default_factory=dict)
+    # By call: reads that left before their turn was committed.
+    early_reads: dict[str, Task[CallEnded | SignInNeeded | None]] = field(default_factory=dict)
     backlogs: dict[tuple[str, str], Backlog] = field(default_factory=dict)

@@ -3,18 +3,23 @@
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from deskhand.engine.advance import advance
 from deskhand.engine.commands import Command
 from deskhand.engine.desks import Desks
+from deskhand.engine.effects import Effect
 from deskhand.engine.events import Event, ModelUsed, SetAside, StaffActed
+from deskhand.engine.state import Conversation
 from deskhand.engine.timers import next_wake
 from deskhand.engine.wording import worded
 from deskhand.messages.address import Address
 from deskhand.messages.message import Message
 from deskhand.messages.text import Marked, literal
 from deskhand.runtime.entries import Happened, Post
+from deskhand.runtime.head_start import HeadStart
 from deskhand.runtime.order import next_entry
 from deskhand.runtime.outbox import Outbox
 from deskhand.runtime.parts import Parts, Turn
@@ -39,11 +44,21 @@ class TurnInHand:
     model_tokens: int | None = None
     # Whether an event that is stored while this turn is being worked out may have to go before it.
     can_be_overtaken: bool = False
+    _had_tickets: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._had_tickets = bool(self.kept.conversation.tickets)
 
     async def desks(self) -> Desks:
         conversation = self.kept.conversation
         versions = [ticket.version for ticket in conversation.tickets.values()]
         return await self.parts.store.versions.desks(conversation.user, versions)
+
+    def withdrawn_version(self, conversation: Conversation) -> str | None:
+        if withdrawn := self.parts.store.versions.withdrawn:
+            tickets = conversation.tickets.values()
+            return next((t.version for t in tickets if t.status == "open" and t.version in withdrawn), None)
+        return None
 
     def say(self, wording: str, to: Address | None, **values: object) -> None:
         user = self.kept.conversation.user
@@ -65,17 +80,50 @@ class TurnInHand:
         if outcome.refusal:
             await parts.holder.commit(self.lease, self.step)
             return
-        Outbox(parts, self.lease, self.step, desks, before, now).add(outcome, entry.answered_by if entry else "")
         if self.model_tokens is not None and outcome.tickets:
             self.step.push(self.lease.lane, Happened(ModelUsed(outcome.tickets[-1].id, self.model_tokens)))
-        self.kept.conversation = outcome.conversation
-        if await self.finish() and parts.watchers:
-            self._announce(Turn(event, outcome, before))
+        turn = Turn(event, outcome, before, now)
+        with HeadStart(parts, self.lease) as head_start:
+            # After a commit whose answer was lost, only such a turn can tell whether it still has to be made.
+            following = await head_start.next_event(desks, outcome) if self.can_be_overtaken else None
+            if following and await self._commit_with(desks, turn, *following):
+                return
+            self._add(self.step, desks, turn, entry.answered_by if entry else "")
+            if await self.finish():
+                head_start.leave_to_its_lane()
+                self._announce(turn)
 
-    async def finish(self) -> bool:
+    async def _commit_with(self, desks: Desks, turn: Turn, carried_out: Effect, event: Event) -> bool:
+        """Commits a turn with the one that follows from it, unless something has arrived to go between them."""
+        between, step, now = turn.outcome.conversation, self.step.copy(), self.parts.clock()
+        if self.withdrawn_version(between):
+            return False
+        left = [effect for effect in turn.outcome.effects if effect is not carried_out]
+        self._add(step, desks, replace(turn, outcome=replace(turn.outcome, effects=left)))
+        desks = await self.desks()
+        following = Turn(event, advance(desks, between, event, (), now), between, now)
+        self._add(step, desks, following)
+        self._save(step)
+        step.only_at_length = 1
+        if applied := await self.parts.holder.commit(self.lease, step):
+            self._announce(turn)
+            self._announce(following)
+        return applied
+
+    def _add(self, step: Step, desks: Desks, turn: Turn, answered_by: str = "") -> None:
+        Outbox(self.parts, self.lease, step, desks, turn.before, turn.at).add(turn.outcome, answered_by)
+        self.kept.conversation = turn.outcome.conversation
+
+    def _save(self, step: Step) -> None:
         lease, wake = self.lease, next_wake(self.kept.conversation)
         retention = self.parts.store.versions.live.settings.retention
-        self.step.writes += saving_conversation(lease.shard, lease.lane.person, self.kept, wake, retention)
+        step.writes += saving_conversation(
+            lease.shard, lease.lane.person, self.kept, wake, retention, had_tickets=self._had_tickets
+        )
+
+    async def finish(self) -> bool:
+        lease = self.lease
+        self._save(self.step)
         if not self.can_be_overtaken:
             return await self.parts.holder.commit(lease, self.step)
         while self._is_next():

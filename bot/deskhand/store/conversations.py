@@ -42,14 +42,19 @@ decode_ticket: Decoder[Ticket] = Decoder(Ticket)
 decode_lines: Decoder[list[Line]] = Decoder(list[Line])
 
 
-def saving_conversation(shard: Shard, person: str, kept: Kept, wake: float | None, retention: float) -> list[Write]:
+def saving_conversation(
+    shard: Shard, person: str, kept: Kept, wake: float | None, retention: float, *, had_tickets: bool = False
+) -> list[Write]:
     key, timers = shard.conversation(person), shard.timers(platform_of(person))
-    lasts = str(math.ceil(retention) + LINGER_SECONDS)
-    return [
+    writes: list[Write] = [
         ("HSET", key, "state", encode(kept)),
-        ("PERSIST", key) if kept.conversation.tickets else ("EXPIRE", key, lasts),
         ("ZREM", timers, person) if wake is None else ("ZADD", timers, repr(wake), person),
     ]
+    if not kept.conversation.tickets:
+        writes.append(("EXPIRE", key, str(math.ceil(retention) + LINGER_SECONDS)))
+    elif not had_tickets:
+        writes.append(("PERSIST", key))
+    return writes
 
 
 def saving_delivered(shard: Shard, person: str, delivered: object, stored: bytes | None) -> list[Write]:

@@ -10,6 +10,7 @@ from deskhand.errors import DeskhandError
 FORMAT = 1
 
 _MARK = b"%d" % FORMAT
+_STARTS = (_MARK + b"{", _MARK + b"[")
 _NUMBERED = re.compile(rb"[0-9]+[{[]")
 _encoder = msgspec.json.Encoder(decimal_format="number")
 
@@ -36,7 +37,7 @@ class Decoder[T]:
         self._decoder: msgspec.json.Decoder[T] = msgspec.json.Decoder(shape, float_hook=Decimal)
 
     def __call__(self, stored: bytes) -> T:
-        if not stored.startswith((_MARK + b"{", _MARK + b"[")):
+        if not stored.startswith(_STARTS):
             raise NewerFormat if _NUMBERED.match(stored) else Unreadable
         try:
             return self._decoder.decode(stored[len(_MARK) :])

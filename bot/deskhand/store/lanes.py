@@ -7,6 +7,7 @@ from itertools import count
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskhand.errors import DeskhandError
 from deskhand.store.format import encode
@@ -24,6 +25,8 @@ MOST_TAKEN = 50
 
 LaneKind = Literal["inbox", "replies", "staff", "call"]
 Write = tuple[str, ...]
+# A lane's name, whether to take it if it is free, and the entries.
+_Push = tuple[str, bool, list[str]]
 
 _PUSH = Script("lanes", "push")
 _COMMIT = Script("lanes", "commit")
@@ -112,6 +115,10 @@ class Step(Struct):
     def push(self, lane: Lane, entry: object) -> None:
         self.pushes.setdefault(lane, []).append(entry)
 
+    def copy(self) -> Step:
+        pushes = {lane: [*entries] for lane, entries in self.pushes.items()}
+        return replace(self, writes=[*self.writes], pushes=pushes, drops=[*self.drops])
+
 
 class Lanes:
     """A worker's hold on lanes. It takes those of its `platforms` that it pushes to, if they are free."""
@@ -141,7 +148,7 @@ class Lanes:
         if answer is None:
             raise LaneFull(f"{lane.person} already has {longest} messages waiting. Send this one again later.")
         new, views = answer
-        return _leases(views, shard, token, asked_at) if new else None
+        return _leases(views, shard, token, asked_at, pushes) if new else None
 
     async def commit(self, lease: Lease, step: Step, token: str) -> tuple[bool, list[Lease]]:
         """Returns whether the step was applied, and the other lanes that it took.
@@ -154,14 +161,15 @@ class Lanes:
             (lane.name, lane.platform in self.platforms and lane != step.held_back, list(map(encode, entries)))
             for lane, entries in step.pushes.items()
         ]
+        done = _places(step.done, lease.entries)
         applied, views = await self._store.evaluate(
             lease.shard,
             _COMMIT,
             lease.lane.name,
             lease.token,
             token,
-            list(map(bytes.decode, step.done)),
-            list(map(encode, step.instead)),
+            done,
+            list(map(encode, step.instead)) if done and step.instead else (),
             step.writes,
             step.drops,
             pushes,
@@ -173,7 +181,7 @@ class Lanes:
         lease.token, lease.entries, taken = token, [], []
         if step.done and (applied or not step.only_at_length):
             lease.lapses, lease.failures, lease.delays, lease.begun = 0, 0, 0, False
-        for held in _leases(views, lease.shard, token, asked_at):
+        for held in _leases(views, lease.shard, token, asked_at, pushes) if views else ():
             if held.lane == lease.lane:
                 lease.entries, lease.memory, lease.safe_until = held.entries, held.memory, held.safe_until
             else:
@@ -203,8 +211,25 @@ async def busy_lanes(store: Store, platform: str) -> int:
     return sum(await store.run_everywhere(lambda shard: ("ZCARD", shard.due(platform))))
 
 
-def _leases(views: Iterable[Reply], shard: Shard, token: str, asked_at: float) -> list[Lease]:
-    return [
-        Lease(Lane(*name.decode().split("/", 3)), shard, token, entries, lapses, memory, asked_at + LEASE_SECONDS)
-        for name, entries, lapses, memory in views
-    ]
+def _places(done: Sequence[bytes], entries: list[bytes]) -> list[str]:
+    """Where each entry is in its lane, unless it has been dropped since. Two entries can be the same."""
+    places = []
+    unclaimed: list[bytes | None] = [*entries]
+    for entry in done:
+        if entry in unclaimed:
+            unclaimed[place := unclaimed.index(entry)] = None
+            places.append(str(place))
+    return places
+
+
+def _leases(
+    views: Iterable[Reply], shard: Shard, token: str, asked_at: float, pushes: Sequence[_Push] = ()
+) -> list[Lease]:
+    leases = []
+    for stored_name, entries, lapses, memory in views:
+        name = stored_name.decode()
+        for pushed_to, _, pushed in pushes if entries is None else ():
+            if pushed_to == name:
+                entries = list(map(str.encode, pushed[:MOST_IN_VIEW]))
+        leases.append(Lease(Lane(*name.split("/", 3)), shard, token, entries, lapses, memory, asked_at + LEASE_SECONDS))
+    return leases

@@ -10,26 +10,31 @@ if call('HGET', leases, lane) ~= token then
   return {0, taken_before(pushes, next_token)}
 end
 
-local applied = only_at_length == 0 or call('LLEN', entries) == only_at_length
-local views, removed = {}, 0
+local length = call('LLEN', entries)
+local applied = only_at_length == 0 or length == only_at_length
+local views, is_empty = {}, false
 if applied then
-  -- Removing comes first: a full Redis lets a script go on once it has written, so work can still drain.
-  for _, entry in ipairs(done) do removed = removed + call('LREM', entries, '1', entry) end
-  if removed > 0 then
+  is_empty = #done == length and #instead == 0
+  -- A full Redis allows both of these, and lets a script go on once it has written, so work can still drain.
+  call(is_empty and 'DEL' or 'PERSIST', entries)
+  if not is_empty then
+    if #instead > 0 and call('LINDEX', entries, done[1]) == GONE then instead = {} end
+    for _, place in ipairs(done) do call('LSET', entries, place, GONE) end
     for n = #instead, 1, -1 do call('LPUSH', entries, instead[n]) end
   end
   write(writes)
   for _, drop in ipairs(drops) do
     local from = prefix .. 'lane:' .. drop[1]
-    for _, entry in ipairs(call('LRANGE', from, '0', '-1')) do
-      if string.find(entry, drop[2], 1, true) then call('LREM', from, '1', entry) end
+    for n, entry in ipairs(call('LRANGE', from, '0', '-1')) do
+      if string.find(entry, drop[2], 1, true) then call('LSET', from, n - 1, GONE) end
     end
   end
+  for _, pushed in ipairs(pushes) do is_empty = is_empty and pushed[1] ~= lane end
   push(pushes, next_token, views)
 end
 
-local left = entries_of(lane)
-if lapsed and (removed > 0 or #left == 0) then call('HDEL', lapses, lane) end
+local left = is_empty and {} or entries_of(lane)
+if lapsed and (applied and #done > 0 or #left == 0) then call('HDEL', lapses, lane) end
 if #left == 0 then
   call('HDEL', leases, lane)
   call('ZREM', due(lane), lane)

@@ -2,12 +2,15 @@
 --
 -- A lane with entries is always in its platform's `due` set, scored by when any worker may take it. Its
 -- field in `leases` is the holder's token, or '' while it rests. With no field, it is free for the taking.
+--
+-- A holder names entries by their places, so only it may move them. Anyone else overwrites an entry with GONE,
+-- which is swept out whenever a holder is shown the lane.
 
 local prefix = KEYS[1]
 local call = redis.call
 local leases, lapses = prefix .. 'leases', prefix .. 'lapses'
 local arguments = cmsgpack.unpack(ARGV[1])
-local LEASE_MS, LAST_IN_VIEW = 6000, '31'
+local LEASE_MS, LAST_IN_VIEW, GONE = 6000, '31', ''
 
 local now
 local function after(milliseconds)
@@ -23,13 +26,16 @@ local function due(lane)
 end
 
 local function entries_of(lane)
-  return call('LRANGE', prefix .. 'lane:' .. lane, '0', LAST_IN_VIEW)
+  local key = prefix .. 'lane:' .. lane
+  call('LREM', key, '0', GONE)
+  return call('LRANGE', key, '0', LAST_IN_VIEW)
 end
 
 -- What a holder needs: the lane, its first entries, how often it was abandoned, and what it remembers.
+-- `entries` is false when they are just those that it pushed.
 local function view(lane, entries, lapsed)
   local platform, kind, topic, person = string.match(lane, '^([^/]*)/([^/]*)/([^/]*)/(.*)$')
-  local memory = {}
+  local memory
   if kind == 'inbox' then
     memory = call('HMGET', prefix .. 'conversation:' .. person, 'state', 'delivered')
     if not memory[1] then memory[3] = call('INCR', prefix .. 'numbers') end
@@ -38,7 +44,7 @@ local function view(lane, entries, lapsed)
   elseif kind == 'staff' then
     memory = call('HMGET', prefix .. 'ticket:' .. topic, 'card:' .. platform)
   end
-  return {lane, entries or entries_of(lane), lapsed or 0, memory}
+  return {lane, entries, lapsed or 0, memory or {}}
 end
 
 local function write(commands)
@@ -52,7 +58,7 @@ local function push(pushes, token, views)
     local length = call('RPUSH', prefix .. 'lane:' .. lane, unpack(entries))
     if pushed[2] and call('HSETNX', leases, lane, token) == 1 then
       call('ZADD', due(lane), after(LEASE_MS), lane)
-      views[#views + 1] = view(lane, length == 1 and entries)
+      views[#views + 1] = view(lane, length > #entries and entries_of(lane))
     else
       call('ZADD', due(lane), 'NX', after(0), lane)
     end
@@ -67,7 +73,7 @@ local function taken_before(pushes, token)
     local lane = pushed[1]
     if call('HGET', leases, lane) == token then
       call('ZADD', due(lane), after(LEASE_MS), lane)
-      views[#views + 1] = view(lane)
+      views[#views + 1] = view(lane, entries_of(lane))
     end
   end
   return views

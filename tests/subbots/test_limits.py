@@ -67,6 +67,12 @@ async def test_a_worker_that_is_already_calling_learns_of_a_pause_and_a_shorter_
     assert len(rig.seen) == 2
 
 
+async def test_a_call_that_the_rate_turns_away_gives_its_place_back(rig, redis):
+    desk = desk_of("request: {}", "limits: {calls: 1, per: 1h, at_once: 1}")
+    assert [(await rig.again(desk)).outcome for _ in range(2)] == ["answered", "failed"]
+    assert not await redis.keys("test:*places:*")
+
+
 async def test_what_is_shared_works_on_a_cluster(tmp_path):
     with one_node_cluster(tmp_path) as url:
         async with connect(url) as client:

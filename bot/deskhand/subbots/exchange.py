@@ -62,10 +62,11 @@ class Exchange:
         self._message_id = key or (uuid.uuid4().hex if self._subbot.webhook else "")
         self._cached: list[Reply] = []
         self._replies: list[Reply] = []
+        self._room: int = self._subbot.largest_response
 
     async def run(self, request: Request) -> Result | None:
         """None: the webhook will call back."""
-        cache_name = await self._cache_name(request)
+        cache_name = await self._cache_name(request) if self._subbot.cache else None
         if cache_name and (kept := await self._network.shared.get(cache_name)):
             self._cached = msgspec.msgpack.decode(kept, type=list[Reply])[::-1]
             self._record.facts["cached"] = True
@@ -85,7 +86,7 @@ class Exchange:
     async def _cache_name(self, request: Request) -> str | None:
         """Sensitive values must be gone when their ticket ends, so a call that has any is not cached."""
         handoff = self._handoff
-        if not self._subbot.cache or handoff.learns_sensitive or any(map(handoff.is_sensitive, handoff.call.inputs)):
+        if handoff.learns_sensitive or any(map(handoff.is_sensitive, handoff.call.inputs)):
             return None
         asked = (
             handoff.call.version,
@@ -119,29 +120,33 @@ class Exchange:
         return interpret(self._handoff, pages.response.reply, pages.response)
 
     async def _fetch(self, request: Request) -> Reply | NoReply:
-        reply = self._cached.pop() if self._cached else await self._follow_redirects(request)
-        self._record.reply = reply
-        if isinstance(reply, Reply):
-            self._replies.append(reply)
-        return reply
-
-    async def _follow_redirects(self, request: Request) -> Reply | NoReply:
+        if self._cached:
+            return self._keep(self._cached.pop())
+        attempt = self._send_as_user if self._own else self._send
         for _ in range(MOST_REDIRECTS + 1):
-            reply = await self._tries.run(partial(self._try, request), renews_token=bool(self._oauth2))
-            if isinstance(reply, NoReply) or not self._is_followed(reply):
+            reply = await self._tries.run(partial(attempt, request), renews_token=bool(self._oauth2))
+            if isinstance(reply, NoReply):
                 return reply
+            if not self._is_followed(reply):
+                return self._keep(reply)
             link = resolve_link(self._credentials.address(request).url, reply.headers["location"])
             request = replace(request, link=link)
             if reply.status == 303 and request.method != "HEAD":
                 request = replace(request, method="GET", body=None)
         raise CallFailed(f"the API redirected more than {MOST_REDIRECTS} times")
 
+    def _keep(self, reply: Reply) -> Reply:
+        self._record.reply = reply
+        self._replies.append(reply)
+        self._room -= len(reply.body)
+        return reply
+
     def _is_followed(self, reply: Reply) -> bool:
         """To follow a redirect is to send again, so only a read does."""
         redirects = reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers
         return redirects and self._subbot.effect == "read" and not self._tries.is_answer(reply)
 
-    async def _try(self, request: Request) -> Reply | NoReply:
+    async def _send_as_user(self, request: Request) -> Reply | NoReply:
         refused = self._refused
         reply = await self._send(request)
         if self._refused == refused:
@@ -163,7 +168,8 @@ class Exchange:
         addressed = credentials.address(request)
         if time.time() > self._tries.latest_start:
             raise CallFailed(f"the call was not finished within {subbot.time_to_send:g}s")
-        async with network.limiter.turn(credentials, subbot.timeout, self._tries.latest_start):
+        place = await network.limiter.take_turn(credentials, subbot.timeout, self._tries.latest_start)
+        try:
             token = await self._token()
             if isinstance(token, NoReply):
                 return token
@@ -173,13 +179,15 @@ class Exchange:
             if subbot.webhook:
                 outgoing = credentials.sign_webhook(outgoing, self._message_id, time.time())
             self._record.outgoing = self._record.outgoing or outgoing
-            room = subbot.largest_response - sum(len(reply.body) for reply in self._replies)
             reply = await network.sender.send(
-                outgoing, credentials, subbot.timeout, room, only_once=not self._tries.may_resend
+                outgoing, credentials, subbot.timeout, self._room, only_once=not self._tries.may_resend
             )
+        finally:
+            if place:
+                await network.limiter.leave(credentials.name, place)
         if self._own and token and isinstance(reply, Reply) and reply.status == 401:
             self._refused = token.value
-        elif isinstance(reply, Reply) and not self._tries.is_answer(reply):
+        elif isinstance(reply, Reply) and reply.status >= 400 and not self._tries.is_answer(reply):
             if token and reply.status == 401:
                 await network.tokens.discard(credentials, token)
             if reply.status in (429, 503) and (seconds := retry_after(reply)):

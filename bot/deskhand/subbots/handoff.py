@@ -30,6 +30,8 @@ class Handoff:
         # Paging may stop once it has this many items.
         self.enough: int | None = None
         self.take_entities({})
+        as_now = self.current.subbots.get(call.subbot)
+        self._declarations = (self.fields, self.current.fields, as_now.fields if as_now else {})
 
     @property
     def script_source(self) -> str | None:
@@ -52,9 +54,10 @@ class Handoff:
         return "" if self.subbot.resolver and self.subbot.resolver.refresh else self.call.person
 
     def is_sensitive(self, name: str) -> bool:
-        subbot = self.current.subbots.get(self.call.subbot)
-        declared = (self.fields.get(name), self.current.fields.get(name), subbot and subbot.fields.get(name))
-        return name in self.call.sensitive or any(field and field.sensitive for field in declared)
+        for fields in self._declarations:
+            if name in fields and fields[name].sensitive:
+                return True
+        return name in self.call.sensitive
 
     @property
     def learns_sensitive(self) -> bool:

@@ -9,7 +9,10 @@ CONTROL_IN_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
 
 def find_header(headers: Mapping[str, str], lower_name: str) -> str:
-    return next((value for name, value in headers.items() if name.lower() == lower_name), "")
+    for name, value in headers.items():
+        if name.lower() == lower_name:
+            return value
+    return ""
 
 
 def merge_headers(*layers: Mapping[str, str]) -> dict[str, str]:

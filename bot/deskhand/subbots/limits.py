@@ -4,10 +4,9 @@ import asyncio
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from email.utils import parsedate_to_datetime
 
+from deskhand.desk.connection import Limits
 from deskhand.subbots.credentials import Credentials
 from deskhand.subbots.handoff import CallFailed
 from deskhand.subbots.reply import NoReply, Reply
@@ -18,6 +17,8 @@ LONGEST_PAUSE = 300
 POLL = 0.025
 # How soon a worker learns of a pause that another was told of.
 PAUSE_READ_EVERY = 0.1
+# While one call reads the pause again, others go by the last reading if it is no older than this.
+OLDEST_READING = 0.5
 
 
 def retry_after(reply: Reply | NoReply) -> float | None:
@@ -49,43 +50,55 @@ class Limiter:
             self._paused_until[name] = until
             await self._shared.put(f"pause:{name}", str(until).encode(), seconds)
 
-    @asynccontextmanager
-    async def turn(self, credentials: Credentials, timeout: float, latest_start: float) -> AsyncIterator[None]:
-        """Wait until a request may start, which must be by `latest_start`, in seconds since 1970."""
-        name, limits = credentials.name, credentials.connection.limits
-        holder = uuid.uuid4().hex if limits and limits.at_once else ""
-        await self._sit_out_pause(credentials, latest_start)
-        if limits and limits.at_once:
+    async def take_turn(self, credentials: Credentials, timeout: float, latest_start: float) -> str | None:
+        """Wait until a request may start, which must be by `latest_start`, in seconds since 1970.
+
+        If that took a place, `leave` it once the request has ended.
+        """
+        name, limits, now = credentials.name, credentials.connection.limits, time.time()
+        age = now - self._pause_read_at.get(name, 0)
+        if age >= PAUSE_READ_EVERY and (age > OLDEST_READING or not self._pause_readers[name].locked()):
+            await self._share_a_reading(name, now)
+        if self._paused_until[name] > now:
+            await self._sit_out_pause(name, latest_start)
+        return await self._keep_within(limits, name, timeout, latest_start) if limits else None
+
+    async def leave(self, name: str, place: str) -> None:
+        await self._shared.leave_place(f"places:{name}", place)
+
+    async def _keep_within(self, limits: Limits, name: str, timeout: float, latest_start: float) -> str | None:
+        place = None
+        if limits.at_once:
             waits = max(latest_start - time.time(), 0) if limits.calls else 0
-            await self._take_place(name, holder, limits.at_once, waits + timeout + 1, latest_start)
+            await self._take_place(name, place := uuid.uuid4().hex, limits.at_once, waits + timeout + 1, latest_start)
         try:
-            if limits and limits.calls:
-                wait = await self._shared.book_start(
-                    f"rate:{name}", limits.calls, limits.per, latest_start - time.time()
-                )
+            if limits.calls:
+                longest_wait = latest_start - time.time()
+                wait = await self._shared.book_start(f"rate:{name}", limits.calls, limits.per, longest_wait)
                 if wait is None:
                     raise _busy(name)
                 await asyncio.sleep(wait)
-            yield
-        finally:
-            if holder:
-                await self._shared.leave_place(f"places:{name}", holder)
+        except BaseException:
+            if place:
+                await self.leave(name, place)
+            raise
+        return place
 
     async def _read_pause(self, name: str) -> None:
         shared = float(await self._shared.get(f"pause:{name}") or 0)
         self._paused_until[name] = max(shared, self._paused_until.get(name, 0))
         self._pause_read_at[name] = time.time()
 
-    async def _sit_out_pause(self, credentials: Credentials, latest_start: float) -> None:
-        # Calls that arrive while the pause is being read share that one reading.
-        asked_at = time.time()
-        async with self._pause_readers[credentials.name]:
-            if asked_at >= self._pause_read_at.get(credentials.name, 0) + PAUSE_READ_EVERY:
-                await self._read_pause(credentials.name)
-        until = self._paused_until[credentials.name]
+    async def _share_a_reading(self, name: str, asked_at: float) -> None:
+        async with self._pause_readers[name]:
+            if asked_at >= self._pause_read_at.get(name, 0) + PAUSE_READ_EVERY:
+                await self._read_pause(name)
+
+    async def _sit_out_pause(self, name: str, latest_start: float) -> None:
+        until = self._paused_until[name]
         if (wait := until - time.time()) > 0:
             if until > latest_start:
-                raise CallFailed(f'the API of "{credentials.name}" asked not to be called for another {wait:.0f}s')
+                raise CallFailed(f'the API of "{name}" asked not to be called for another {wait:.0f}s')
             await asyncio.sleep(wait)
 
     async def _take_place(self, name: str, holder: str, places: int, seconds: float, latest_start: float) -> None:

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote, quote_plus
@@ -18,11 +18,13 @@ from deskhand.subbots.handoff import Handoff
 # A shorter value is masked only where it stands alone, or "12" would garble every date.
 SHORTEST_ANYWHERE = 4
 
+_SAME_IN_EVERY_ENCODING = re.compile(r"[A-Za-z0-9_.~-]+")
+
 
 class Masks:
-    def __init__(self, secrets: frozenset[str], sensitive: Iterable[str] = ()) -> None:
+    def __init__(self, secrets: frozenset[str], sensitive: Collection[str] = ()) -> None:
         self._spellings = _secret_spellings(secrets)
-        if own := _spellings(sensitive):
+        if sensitive and (own := _spellings(sensitive)):
             self._spellings = sorted((*self._spellings, *own), key=len, reverse=True)
 
     def text(self, text: str) -> str:
@@ -36,7 +38,7 @@ class Masks:
 
 def sensitive_values(handoff: Handoff, secrets: object) -> list[str]:
     """The call's sensitive inputs, and whatever its templates make of them or of secrets, as with `| upper`."""
-    names = {name for name in handoff.call.inputs if handoff.is_sensitive(name)}
+    names = set(filter(handoff.is_sensitive, handoff.call.inputs))
     values = [text for name in names for text in _texts(handoff.call.inputs[name])]
     if secrets:
         names.add("secrets")
@@ -70,6 +72,9 @@ def _texts(value: object) -> Iterator[str]:
 def _spellings(values: Iterable[str]) -> list[str]:
     found: set[str] = set()
     for value in filter(None, values):
+        if _SAME_IN_EVERY_ENCODING.fullmatch(value):
+            found.add(value)
+            continue
         in_json = json.dumps(value)[1:-1]
         for text in {value, in_json, in_json.replace("/", r"\/"), json.dumps(value, ensure_ascii=False)[1:-1]}:
             in_url = quote(text, "")

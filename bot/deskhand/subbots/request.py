@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from hashlib import sha256
 from urllib.parse import quote, quote_plus, urlencode
 
@@ -91,14 +92,19 @@ def _text(value: object, where: str) -> str:
 
 def _path(template: Template, scope: Scope) -> str:
     pieces, values = _split(template, scope)
-    path = quote(pieces[0], _KEPT_IN_URLS)
+    path = _written_path(pieces[0])
     for value, piece in zip(values, pieces[1:], strict=True):
         text = _text(value, "the path")
         # Some servers decode %2F before they route, so dots between encoded slashes are refused too.
         if "?" not in path and (not text or _DOT_SEGMENT.search(text)):
             raise CallFailed('a value in the path cannot be blank, "." or "..", since that names another address')
-        path += quote(text, "") + quote(piece, _KEPT_IN_URLS)
+        path += quote(text, "") + _written_path(piece)
     return path
+
+
+@lru_cache(maxsize=1024)
+def _written_path(piece: str) -> str:
+    return quote(piece, _KEPT_IN_URLS)
 
 
 def _pairs(written: Mapping[str, Shape], scope: Scope) -> Pairs:

@@ -32,6 +32,9 @@ class ResponseView(Mapping[str, object]):
     def __getitem__(self, name: str) -> object:
         return getattr(self, name) if name in RESPONSE_MEMBERS else self.added[name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in RESPONSE_MEMBERS or name in self.added
+
     def __iter__(self) -> Iterator[str]:
         return iter((*RESPONSE_MEMBERS, *self.added))
 

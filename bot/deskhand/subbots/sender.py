@@ -31,7 +31,7 @@ class Sender:
     ) -> Reply | NoReply:
         url = URL(outgoing.url, encoded=True)
         try:
-            async with (self._fresh if only_once else self._pooled).request(
+            response = await (self._fresh if only_once else self._pooled).request(
                 outgoing.method,
                 url,
                 headers=outgoing.headers,
@@ -40,8 +40,7 @@ class Sender:
                 ssl=_tls(credentials),
                 timeout=_timeouts(timeout),
                 middlewares=() if outgoing.method.isupper() else (partial(_keep_case, outgoing.method),),
-            ) as response:
-                return await _read(response, largest)
+            )
         except aiohttp.ClientConnectorCertificateError as error:
             raise CallFailed(
                 f"the certificate of {url.host} is not trusted: {error.certificate_error}. "
@@ -55,6 +54,12 @@ class Sender:
             return NoReply(f"there was no answer within {timeout:g}s", sent=True)
         except aiohttp.ClientError as error:
             return NoReply(f"the connection was lost before an answer came ({type(error).__name__})", sent=True)
+        try:
+            return await _read(response, largest)
+        finally:
+            # A body that was read to its end has given its connection back already.
+            if not response.closed:
+                response.close()
 
 
 def _session(keep_alive: bool) -> aiohttp.ClientSession:

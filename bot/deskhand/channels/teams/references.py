@@ -7,7 +7,7 @@ from typing import Protocol
 import msgspec
 
 KEPT_FOR = 400 * 86400
-# An unchanged reference is written again this often, which renews its expiry or brings it back after an erasure.
+# A worker goes by what it wrote for this long. The next message is then written again, even if nothing changed.
 REWRITE_AFTER = 60
 MOST_REMEMBERED = 10_000
 MOST_TEAMS = 50
@@ -50,7 +50,7 @@ class References:
         return await self._read("home", Home)
 
     async def keep_home(self, service_url: str, team: str | None) -> None:
-        if self._is_written(f"home:{team}", service_url):
+        if self._recently_written(f"home:{team}") == service_url:
             return
         known = await self.home() or Home(service_url)
         teams = tuple(dict.fromkeys((team, *known.teams)))[:MOST_TEAMS] if team else known.teams
@@ -59,14 +59,8 @@ class References:
 
     async def person(self, user_id: str) -> Reference | None:
         key = f"person:{user_id}"
-        if stored := await self._read(key, Reference):
-            return stored
-        # Someone who writes again just after being erased is still thought to be stored.
-        written, until = self._written.pop(key, (None, 0))
-        if isinstance(written, Reference) and time.monotonic() < until:
-            await self._write(key, written)
-            return written
-        return None
+        written = self._recently_written(key)
+        return written if isinstance(written, Reference) else await self._read(key, Reference)
 
     async def keep_person(self, user_id: str, reference: Reference) -> None:
         await self._write(f"person:{user_id}", reference)
@@ -92,13 +86,13 @@ class References:
         return msgspec.json.decode(stored, type=shape) if stored else None
 
     async def _write(self, key: str, value: object) -> None:
-        if not self._is_written(key, value):
+        if self._recently_written(key) != value:
             await self._shelf.put(f"teams:{key}", msgspec.json.encode(value), KEPT_FOR)
             self._note_written(key, value)
 
-    def _is_written(self, key: str, value: object) -> bool:
+    def _recently_written(self, key: str) -> object:
         written, until = self._written.get(key, (None, 0))
-        return written == value and time.monotonic() < until
+        return written if time.monotonic() < until else None
 
     def _note_written(self, key: str, value: object) -> None:
         if len(self._written) >= MOST_REMEMBERED:

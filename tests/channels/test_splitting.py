@@ -1,10 +1,14 @@
+import msgspec
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.channels.rendering import plain_text
+from deskhand.channels.rendering import is_brief, plain_text
+from deskhand.channels.slack import blocks
 from deskhand.channels.splitting import split
+from deskhand.channels.teams import cards
 from deskhand.messages.markdown import parse
-from deskhand.messages.message import Message
+from deskhand.messages.message import Button, Message
 from deskhand.messages.text import literal, masked, secret
 
 
@@ -32,3 +36,11 @@ def test_a_code_block_goes_on_in_the_next_part():
     parts = split(Message("```\n" + "a *b* c\n" * 20 + "```"), within(50))
     assert {paragraph.kind for part in parts for paragraph in parse(part.text)} == {"code"}
     assert sum(plain_text(part).count("a *b* c") for part in parts) == 20
+
+
+@pytest.mark.parametrize("piece", ["\x01\n", "{", "😀\n", "*{*{", "- \x01\n", "> a\n\n"])
+def test_a_brief_message_is_within_the_size_of_a_post_whatever_it_holds(piece):
+    message = Message(f"***~~{piece * 200}"[:195] + "~~***", buttons=(Button("\x01" * 500, "\x01" * 500),))
+    assert is_brief(message)
+    assert len(msgspec.json.encode(cards.render(message))) <= cards.MOST_BYTES
+    assert len(msgspec.json.encode(blocks.render(message))) <= blocks.MOST_BLOCK_BYTES

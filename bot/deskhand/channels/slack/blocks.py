@@ -4,16 +4,18 @@ Text goes in rich text blocks, whose words Slack never parses. Its other format,
 `*`, `_` or a backtick, so it could not show every value as it is.
 """
 
+from collections.abc import Sequence
+
 import msgspec
 from msgspec.structs import replace
 
-from deskhand.channels.rendering import JsonObject, cells_of, plain_text, section_text
+from deskhand.channels.rendering import JsonObject, cells_of, is_brief, plain_text, section_text, words_of
 from deskhand.channels.slack import controls, forms
 from deskhand.channels.slack.markup import escape
 from deskhand.messages.card import Card
-from deskhand.messages.markdown import Kind, Span, parse, safe_link
-from deskhand.messages.message import MOST_BUTTONS, Message, Table
-from deskhand.messages.text import Marked, literal
+from deskhand.messages.markdown import Kind, Paragraph, Span, parse, safe_link
+from deskhand.messages.message import Message, Table
+from deskhand.messages.text import literal
 
 MOST_BLOCKS = 50
 # chat.update refuses more text than this.
@@ -21,8 +23,6 @@ MOST_TEXT_BYTES = 4000
 MOST_BLOCK_BYTES = 40_000
 LONGEST_HEADER = 150
 LONGEST_SECTION = 3000
-# With no table, few buttons and this little text, a message fits whatever its characters become.
-_SURELY_FITS = 200
 
 _TONE_MARKS = {"waiting": "🟡", "alert": "🔴", "working": "🔵", "ended": "✅"}
 _ELEMENTS: dict[Kind, str] = {"quote": "rich_text_quote", "code": "rich_text_preformatted"}
@@ -30,8 +30,8 @@ _ELEMENTS: dict[Kind, str] = {"quote": "rich_text_quote", "code": "rich_text_pre
 
 def render(part: Message | Card) -> JsonObject:
     """The members of chat.postMessage and chat.update that say what is shown."""
-    blocks = _card(part) if isinstance(part, Card) else _message(part)
-    return {"text": escape(plain_text(part)).strip() or "…", "blocks": blocks, "parse": "none"}
+    words, blocks = _shown(part)
+    return {"text": escape(words).strip() or "…", "blocks": blocks, "parse": "none"}
 
 
 def render_plainly(part: Message | Card) -> JsonObject:
@@ -44,16 +44,11 @@ def render_plainly(part: Message | Card) -> JsonObject:
 
 
 def fits(part: Message | Card) -> bool:
-    if (
-        isinstance(part, Message)
-        and not part.table
-        and len(part.text) <= _SURELY_FITS
-        and len(part.buttons) <= MOST_BUTTONS
-    ):
+    if is_brief(part):
         return True
-    if len(escape(plain_text(part)).encode()) > MOST_TEXT_BYTES:
+    words, blocks = _shown(part)
+    if len(escape(words).encode()) > MOST_TEXT_BYTES:
         return False
-    blocks = _card(part) if isinstance(part, Card) else _message(part)
     return len(blocks) <= MOST_BLOCKS and len(msgspec.json.encode(blocks)) <= MOST_BLOCK_BYTES
 
 
@@ -70,18 +65,26 @@ def with_long_labels_spelled_out(message: Message) -> Message:
     )
 
 
-def _message(message: Message) -> list[JsonObject]:
-    table = [_table(message.table)] if message.table and message.table.columns else []
-    return [*_rich_text(message.text), *table, *controls.choices(message.buttons)]
+def _shown(part: Message | Card) -> tuple[str, list[JsonObject]]:
+    """Its words alone, and its blocks."""
+    if isinstance(part, Card):
+        return plain_text(part), _card(part)
+    paragraphs = parse(part.text)
+    blocks = _rich_text(paragraphs)
+    if part.table and part.table.columns:
+        blocks.append(_table(part.table))
+    if part.buttons:
+        blocks += controls.choices(part.buttons)
+    return words_of(paragraphs, part.table), blocks
 
 
 def _card(card: Card) -> list[JsonObject]:
     title = f"{_TONE_MARKS[card.tone]} {card.title}"
     header: list[JsonObject] = [{"type": "header", "text": controls.plain_object(title, LONGEST_HEADER)}]
     return [
-        *(header if len(title) <= LONGEST_HEADER else _rich_text(f"**{literal(title)}**")),
-        *_rich_text(card.summary),
-        *(block for section in card.sections for block in _rich_text(section_text(section))),
+        *(header if len(title) <= LONGEST_HEADER else _rich_text(parse(f"**{literal(title)}**"))),
+        *_rich_text(parse(card.summary)),
+        *(block for section in card.sections for block in _rich_text(parse(section_text(section)))),
         *_actions(card),
     ]
 
@@ -91,10 +94,10 @@ def _actions(card: Card) -> list[JsonObject]:
     return controls.rows([button for button in buttons if button])
 
 
-def _rich_text(text: Marked) -> list[JsonObject]:
+def _rich_text(paragraphs: Sequence[Paragraph]) -> list[JsonObject]:
     elements: list[JsonObject] = []
     before: Kind | None = None
-    for paragraph in parse(text):
+    for paragraph in paragraphs:
         gap = [Span("\n")] if before in ("text", "list") and paragraph.kind == "text" else []
         spans = [Span(span.text) for span in paragraph.spans] if paragraph.kind == "code" else paragraph.spans
         elements.append(

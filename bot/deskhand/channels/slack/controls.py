@@ -47,7 +47,6 @@ def rows(elements: Sequence[JsonObject]) -> list[JsonObject]:
 
 
 def choices(buttons: Sequence[Button]) -> list[JsonObject]:
-    options = [(choice.value, choice.label) for choice in buttons]
-    if len(buttons) > MOST_BUTTONS and fit_a_menu(options):
+    if len(buttons) > MOST_BUTTONS and fit_a_menu(options := [(choice.value, choice.label) for choice in buttons]):
         return rows([menu(options, "menu")])
     return rows([button(choice, f"button:{place}") for place, choice in enumerate(buttons)])

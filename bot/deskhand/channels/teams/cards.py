@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from deskhand.channels.rendering import JsonObject, cells_of, plain_text, section_text, shortened
+from deskhand.channels.rendering import JsonObject, cells_of, is_brief, plain_text, section_text, shortened
 from deskhand.messages.card import Action, Card, Input
 from deskhand.messages.html import as_html
 from deskhand.messages.markdown import Span, Style, parse, safe_link
@@ -55,7 +55,7 @@ def as_card(part: Message | Card) -> JsonObject:
 
 
 def fits(part: Message | Card) -> bool:
-    return len(msgspec.json.encode(render(part))) <= MOST_BYTES
+    return is_brief(part) or len(msgspec.json.encode(render(part))) <= MOST_BYTES
 
 
 def _adaptive(body: list[JsonObject], actions: list[JsonObject]) -> JsonObject:

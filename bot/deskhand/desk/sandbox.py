@@ -42,14 +42,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def getattr(self, obj: object, attribute: str) -> object:
         # Keys come first and mappings have no methods, so that `body.items` is the API's own list.
-        if isinstance(obj, Mapping):
-            return self.getitem(obj, attribute)
-        return super().getattr(obj, attribute)
+        return self._key(obj, attribute) if isinstance(obj, (dict, Mapping)) else super().getattr(obj, attribute)
 
     def getitem(self, obj: object, argument: object) -> object:
-        if isinstance(obj, Mapping):
-            return obj[argument] if argument in obj else self.undefined(name=str(argument))
-        return super().getitem(obj, argument)
+        return self._key(obj, argument) if isinstance(obj, (dict, Mapping)) else super().getitem(obj, argument)
+
+    def _key(self, mapping: Mapping[object, object], key: object) -> object:
+        return mapping[key] if key in mapping else self.undefined(name=str(key))
 
     def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
         return (

@@ -31,6 +31,7 @@ from deskhand.engine.mishaps import report_undelivered, set_aside, withdraw
 from deskhand.engine.pressing import press
 from deskhand.engine.privacy import ready_for_storing
 from deskhand.engine.questions import ask_aside, close_aside, has_the_user, in_hand, offer_to_go_back
+from deskhand.engine.scope import sensitive_fields
 from deskhand.engine.signing_in import go_on_after_sign_in, wait_for_sign_in
 from deskhand.engine.staff.acting import act
 from deskhand.engine.staff.hand_back import Refusal
@@ -75,8 +76,9 @@ def advance(
     if isinstance(event, Said):
         _note_where_said(turn, event)
     for ticket in turn.touched.values():
-        write_history(turn, ticket, event)
-        ready_for_storing(turn, ticket)
+        sensitive = sensitive_fields(desks, ticket)
+        write_history(turn, ticket, event, sensitive)
+        ready_for_storing(ticket, sensitive)
     _drop_ended(turn.conversation)
     # A ticket that is only offered does not count as the last touched.
     tickets = [ticket for ticket in turn.touched.values() if ticket.id not in touched]

@@ -13,12 +13,13 @@ from deskhand.messages.text import MASK
 MOST_FAILED_ATTEMPTS = 20
 
 
-def may_take(turn: Turn, ticket: Ticket, node: Node) -> bool:
+def may_take(turn: Turn, ticket: Ticket, node: Node, guards: tuple[Guard, ...]) -> bool:
     """Settle attempts on reaching a step. False means a lockout, and the ticket has been sent elsewhere."""
-    for guard in guards_of(turn.desk(ticket), ticket.at.procedure):
+    for guard in guards:
         if node.index in guard.passed_at:
             _give_back(turn, ticket, guard.key)
-            ticket.attempts = {key: tries for key, tries in ticket.attempts.items() if key != guard.key}
+            if guard.key in ticket.attempts:
+                ticket.attempts = {key: tries for key, tries in ticket.attempts.items() if key != guard.key}
         elif node.index in guard.charged_at and guard.key not in ticket.charged:
             if _used(turn, ticket, guard) >= guard.step.attempts:
                 reason = f"Lockout: this person had used all {guard.step.attempts} attempts, so nothing was checked."
@@ -64,15 +65,18 @@ def grant_fresh_attempts(turn: Turn, ticket: Ticket, procedure: str) -> None:
 def _used(turn: Turn, ticket: Ticket, guard: Guard) -> int:
     if guard.step.within == "ticket":
         return ticket.attempts.get(guard.key, 0)
-    return sum(end > turn.now for end in turn.conversation.attempts.get(guard.key, ()))
+    return len(_counting(turn, guard))
+
+
+def _counting(turn: Turn, guard: Guard) -> list[float]:
+    return [end for end in turn.conversation.attempts.get(guard.key, ()) if end > turn.now]
 
 
 def _charge(turn: Turn, ticket: Ticket, guard: Guard) -> None:
     if guard.step.within == "ticket":
         ticket.attempts = ticket.attempts | {guard.key: _used(turn, ticket, guard) + 1}
         return
-    ends = [end for end in turn.conversation.attempts.get(guard.key, ()) if end > turn.now]
-    _keep(turn, guard.key, [*ends, turn.now + guard.step.within])
+    _keep(turn, guard.key, [*_counting(turn, guard), turn.now + guard.step.within])
     ticket.charged[guard.key] = True
 
 

@@ -86,9 +86,8 @@ def _may_call(turn: Turn, ticket: Ticket, name: str) -> bool:
     if requires and not turn.evaluator.test(requires, turn.scope(ticket)):
         fail(turn, ticket, f"{name} was not called, because it requires {requires.source}")
         return False
-    unsettled = {
-        write.fingerprint: other.id for other in turn.conversation.tickets.values() for write in other.unsettled
-    }
+    tickets = turn.conversation.tickets.values()
+    unsettled = {write.fingerprint: other.id for other in tickets if other.writes for write in other.unsettled}
     if unsettled and (other := unsettled.get(_fingerprint(turn, ticket, name, subbot))):
         reason = f"{name} was not sent: the outcome of the same write on #{other} is unknown. Settle that first."
         turn.note(ticket, reason)

@@ -10,7 +10,6 @@ from deskhand.engine.commands import Command
 from deskhand.engine.effects import Record, Send, ShowCard, TellStaff
 from deskhand.engine.events import CallEnded, Event, Pressed, Said, StaffActed
 from deskhand.engine.privacy import without_sensitive_values
-from deskhand.engine.scope import sensitive_fields
 from deskhand.engine.staff.actions import AddNote, Edit, FillIn, Reject, Reply, Resolve
 from deskhand.engine.state import Place, Ticket
 from deskhand.engine.turn import Turn
@@ -52,7 +51,7 @@ def transcript_line(record: Record, user: User) -> Marked | None:
     return None
 
 
-def write_history(turn: Turn, ticket: Ticket, event: Event) -> None:
+def write_history(turn: Turn, ticket: Ticket, event: Event, sensitive: frozenset[str]) -> None:
     before = turn.before.tickets.get(ticket.id)
     for effect in turn.effects.copy():
         if type(effect) is Send and effect.ticket == ticket.id:
@@ -67,7 +66,6 @@ def write_history(turn: Turn, ticket: Ticket, event: Event) -> None:
     if commands or ticket != before:
         ticket.updated_at = turn.now
         trail = tuple(turn.trails.get(ticket.id, ()))
-        sensitive = sensitive_fields(turn.desks, ticket)
         kept = None if isinstance(event, (Said, Pressed)) else _for_history(turn, ticket, event, sensitive)
         told = tuple([without_sensitive_values(command, sensitive) for command in commands])
         record = TurnRecord(kept, told, turn.pressed, trail, None if before else turn.user)

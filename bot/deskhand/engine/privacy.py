@@ -54,9 +54,9 @@ def _sensitive_answers(turn: Turn, sensitive: frozenset[str], commands: Sequence
     return found
 
 
-def ready_for_storing(turn: Turn, ticket: Ticket) -> None:
+def ready_for_storing(ticket: Ticket, sensitive: frozenset[str]) -> None:
     """Mark sensitive values for readers who have no desk. An ended ticket loses them, and its way back."""
-    for name in sensitive_fields(turn.desks, ticket):
+    for name in sensitive:
         if value := ticket.fields.get(name):
             ticket.fields[name] = (
                 Value(MASK, value.source, value.by, sensitive=True) if ticket.ended else replace(value, sensitive=True)

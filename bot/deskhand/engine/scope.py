@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -22,11 +23,17 @@ _NONE = frozenset[str]()
 
 
 def local_time(desk: Desk, user: User, moment: float) -> datetime:
+    return _time_in(user.timezone, desk.settings.timezone, int(moment))
+
+
+# A busy worker asks for the same second many times.
+@lru_cache(maxsize=64)
+def _time_in(timezone: str, otherwise: str, second: int) -> datetime:
     try:
-        zone = ZoneInfo(user.timezone or desk.settings.timezone)
+        zone = ZoneInfo(timezone or otherwise)
     except KeyError, ValueError, OSError:
-        zone = ZoneInfo(desk.settings.timezone)
-    return datetime.fromtimestamp(int(moment), zone)
+        zone = ZoneInfo(otherwise)
+    return datetime.fromtimestamp(second, zone)
 
 
 def locale_of(desk: Desk, user: User) -> str:

@@ -30,6 +30,7 @@ from deskhand.engine.endings import end
 from deskhand.engine.escalation import escalate
 from deskhand.engine.failures import fail, fail_to_staff
 from deskhand.engine.frames import end_pass, resolve, take_each, take_run
+from deskhand.engine.guards import guards_of
 from deskhand.engine.journal import mark
 from deskhand.engine.questions import ask_for_step, yes_and_no
 from deskhand.engine.search.step import take_search
@@ -44,7 +45,7 @@ MOST_STEPS_IN_A_TURN = 20_000
 def proceed(turn: Turn, ticket: Ticket) -> None:
     if ticket.procedure and not turn.desks.current.may_use(turn.user, ticket.procedure):
         end(turn, ticket, "rejected", turn.words("not_allowed"))
-    if ticket.status == "open" and ticket.waiting is None:
+    if ticket.early and ticket.status == "open" and ticket.waiting is None:
         ask_about_a_correction(turn, ticket)
     trail = turn.trails.setdefault(ticket.id, [])
     desk = turn.desk(ticket)
@@ -57,7 +58,7 @@ def proceed(turn: Turn, ticket: Ticket) -> None:
         if node.can_be_gone_back_to:
             mark(ticket)
         try:
-            if may_take(turn, ticket, node):
+            if may_take(turn, ticket, node, guards_of(desk, at.procedure)):
                 _take(turn, ticket, node)
         except ExpressionError as error:
             fail(turn, ticket, f"{node.at}: {error}")

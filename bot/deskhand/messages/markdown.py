@@ -118,6 +118,8 @@ def _filled(span: Span, values: list[str]) -> list[Span]:
 
 def _put_in(values: list[str], template: str, *, is_address: bool = False) -> str:
     """In an address, each value is one component, unless it begins the address."""
+    if END not in template:
+        return template
     pieces = _SLOT.split(template)
     for place in range(1, len(pieces), 2):
         # A character reference in the template can spell a slot that does not exist.

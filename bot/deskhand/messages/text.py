@@ -18,6 +18,8 @@ _SECRET = re.compile(f"{SECRET_START}[^{END}]*{END}")
 
 def plain(text: Marked) -> str:
     """Drop the fences, for places that show text as it is."""
+    if text.isascii():
+        return text
     return text.replace(LITERAL_START, "").replace(SECRET_START, "").replace(END, "")
 
 

@@ -49,22 +49,26 @@ class Candidates:
     refused: tuple[Candidate, ...]
 
 
+_NONE = Candidates((), ())
+
+
 def find_candidates(expectation: Expectation, utterance: Utterance) -> Candidates:
     if not expectation.fields or len(grammar(r"\d+").findall(utterance.text)) > MOST_RUNS_OF_DIGITS:
-        return Candidates((), ())
+        return _NONE
     found = [
         Candidate(name, mention)
         for name, field in expectation.fields.items()
         for mention in counted_by(name, field, utterance, find_values(field, utterance, lean_of(field, expectation)))
     ]
-    if len({one.mention.span for one in found}) > MOST_VALUES:
-        return Candidates((), ())
+    if not found or len({one.mention.span for one in found}) > MOST_VALUES:
+        return _NONE
     plain = {one.mention.span for one in found if one.mention.needs == "nothing"}
     found = [one for one in found if not _is_part_of_another(one, plain, expectation)]
     wrong = {one.mention.span for one in found if _is_refused(one, expectation, utterance)}
     refused = [one for one in found if one.mention.span in wrong]
     offered = []
-    for name, field in expectation.fields.items():
+    for name in dict.fromkeys(one.field for one in found):
+        field = expectation.fields[name]
         own = [_shown_if_a_bound(one.mention, utterance) for one in found if one.field == name]
         own = [one for one in own if one.span not in wrong]
         offered += [Candidate(name, _likeliest(field, one, expectation)) for one in _merged(field, own, utterance)]

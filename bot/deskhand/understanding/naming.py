@@ -110,12 +110,14 @@ def _fields_named(word: str, following: str, own: tuple[tuple[str, frozenset[str
 
 
 def _means(word: str, following: str, meant: str) -> bool:
+    if word[:1] != meant[:1]:
+        return False
     if _stem(word) == _stem(meant) or (word and _stem(word) + following == meant):
         return True
     if len(word) < 3 or word in FILLER:
         return False
     letters = iter(meant)
-    shortened = not re.search("[aeiou]", word[1:]) and word[0] == meant[0] and all(c in letters for c in word)
+    shortened = not re.search("[aeiou]", word[1:]) and all(c in letters for c in word)
     return shortened or (len(meant) > 4 and is_typo(word, meant))
 
 

@@ -41,11 +41,11 @@ def exact_pick(expectation: Expectation, field: Field | None, utterance: Utteran
         return None
     if field and expectation.question == "field" and exact_option(utterance.typed, names_of(field)) is not None:
         return loose_pick(expectation, field, utterance)
-    picked = exact_option(utterance.typed, [(label,) for label in expectation.options])
+    picked = exact_option(utterance.typed, tuple(zip(expectation.options)))
     if picked is not None and expectation.question in ("options", "choose", "rating"):
         return Choose((picked,))
     keys = tuple(_OWN_BUTTONS) if takes_yes_or_no(expectation) else ("skip", "person")
-    if (own := exact_option(utterance.typed, [(_worded(expectation, key),) for key in keys])) is not None:
+    if (own := exact_option(utterance.typed, tuple((_worded(expectation, key),) for key in keys))) is not None:
         return _OWN_BUTTONS[keys[own]]
     return None if picked is None else Choose((picked,))
 

@@ -9,7 +9,7 @@ from deskhand.desk.data import Json
 from deskhand.engine.commands import Answer, Unsure
 from deskhand.engine.expectation import Expectation
 from deskhand.understanding.bounds import in_bounds, lean_of
-from deskhand.understanding.candidates import Candidate, find_candidates
+from deskhand.understanding.candidates import Candidate, Candidates, find_candidates
 from deskhand.understanding.naming import Names, Naming
 from deskhand.understanding.repairs import CHANGING, is_correction, wishes_to_change
 from deskhand.understanding.values.boolean import starts_with_yes
@@ -25,6 +25,7 @@ _NUMERIC = ("integer", "number")
 _SELF_EVIDENT = ("text", "email", "phone", "url")
 _ADDED = r"(?:[^\W\d]+,? )?(?:and|plus|\+)"
 _CHANGED_TO = r"(?:chang|mov|switch|updat)\w+(?: \S+){0,9} to(?: the| just)?"
+_MARKERS = rf"\b(?:{CHANGING}|instead|not|rather|but|us|move)\b"
 _LENGTH_OF_TIME = r"(second|sec|minute|min|hour|hr|day|week|month|year|yr|time)s?"
 
 
@@ -41,8 +42,12 @@ class Placed:
     refused: tuple[str, ...]
 
 
+_NOTHING = Placed((), bare=False, stray=False, refused=())
+
+
 def place_values(expectation: Expectation, utterance: Utterance) -> Placed:
-    return _Placing(expectation, utterance).placed()
+    found = find_candidates(expectation, utterance)
+    return _Placing(expectation, utterance, found).placed() if found.offered or found.refused else _NOTHING
 
 
 def as_command(field: str, mention: Mention[Json], utterance: Utterance) -> Answer | Unsure:
@@ -55,9 +60,8 @@ def as_command(field: str, mention: Mention[Json], utterance: Utterance) -> Answ
 class _Placing:
     """Places values from the best evidence to the worst. Each one placed takes its words out of play."""
 
-    def __init__(self, expectation: Expectation, utterance: Utterance) -> None:
+    def __init__(self, expectation: Expectation, utterance: Utterance, found: Candidates) -> None:
         self.expectation, self.utterance, self.fields = expectation, utterance, expectation.fields
-        found = find_candidates(expectation, utterance)
         self.free = list(found.offered)
         self.spans = [one.mention.span for one in (*found.offered, *found.refused) if one.mention.needs != "name"]
         self.refused = [one.field for one in found.refused if self._is_held(one)]
@@ -300,7 +304,7 @@ class _Placing:
         return is_asked and not pronoun and self.utterance.holds_only([(start, end)])
 
     def _is_all_there_is(self) -> bool:
-        markers = grammar(rf"\b(?:{CHANGING}|instead|not|rather|but|us|move)\b").finditer(self.utterance.text)
+        markers = grammar(_MARKERS).finditer(self.utterance.text)
         spans: Iterable[tuple[int, int]] = (
             *(one.mention.span for one in self.free),
             *(one.span for one in self.taken.values()),

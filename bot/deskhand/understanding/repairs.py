@@ -132,6 +132,7 @@ _WITHIN: _Phrases = {
     DontKnow(): _DONT_KNOW,
     Repeat(): f"(?:you|please) {_REPEAT}|^{_REPEAT}",
 }
+_ANY_WITHIN = _any(*_WITHIN.values())
 _NOT_WANTED = (
     r"\b(?:don'?t|do not|not|no need to|never|already|without|was|been|did|didn'?t|can'?t|cannot|couldn'?t|won'?t)"
     r"(?: (?:want|need|have|like|to|a|an|you|me|let))* $"
@@ -169,8 +170,8 @@ def likely_repair(utterance: Utterance) -> Command | None:
 def repair_within(utterance: Utterance) -> Command | None:
     """The command that a longer message holds."""
     words = utterance.words
-    for command, pattern in _WITHIN.items():
-        found = grammar(rf"\b(?:{pattern})\b").search(words)
+    for command, pattern in _WITHIN.items() if _says(_ANY_WITHIN, utterance) else ():
+        found = grammar(r"\b(?:", pattern, r")\b").search(words)
         if found and not grammar(_NOT_WANTED).search(words, max(0, found.start() - 40), found.start()):
             return command
     return None
@@ -200,7 +201,7 @@ def is_courtesy(utterance: Utterance) -> bool:
 
 
 def _says(pattern: str, utterance: Utterance) -> bool:
-    return bool(grammar(rf"\b(?:{pattern})\b").search(utterance.words))
+    return bool(grammar(r"\b(?:", pattern, r")\b").search(utterance.words))
 
 
 def _whole(phrases: _Phrases, utterance: Utterance) -> Command | None:

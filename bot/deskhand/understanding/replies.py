@@ -1,6 +1,8 @@
 """A message read as a reply to what the conversation waits for, with no router and no model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from deskhand.desk.field import Field
 from deskhand.engine.commands import AskForPerson, Cancel, Change, Command, Confirm, Thank, Why
@@ -30,8 +32,7 @@ _SHORT = 4
 _OBJECTION = r"\b(?:i said|i meant|should be|it'?s (?!ok|fine|all ?right|too|not|no\b))"
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """`settled` means that the message is not also worth reading as a request."""
 
     commands: tuple[Command, ...] = ()

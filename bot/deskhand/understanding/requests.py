@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from deskhand.desk.desk import Desk
+from deskhand.desk.field import Field
 from deskhand.engine.commands import Answer, Offer, Search, Start, Unsure
 from deskhand.engine.expectation import Expectation, asked_fields, searched_by
 from deskhand.messages.address import User
@@ -19,6 +20,7 @@ from deskhand.understanding.values.utterance import Utterance, words_of
 
 _ALSO = r"(?:[,.;!?] ?| )(?:(?:oh,? )?and also|also,?|(?:and )?i also|by the way,?|btw,?|(?:and )?another thing[,:]?) "
 _AND = r",? (?:and(?: then)?|plus|as well as) |; "
+_ALSO_OR_AND = f"{_ALSO}|{_AND}"
 _MOST_JOINTS = 2
 _FEWEST_WORDS = 2
 
@@ -37,8 +39,7 @@ class Requests:
 
     def start(self, procedure: str, utterance: Utterance) -> Start:
         desk, locale, now = self.expectation.desk, self.expectation.locale, self.expectation.now
-        fields = {name: field for name, field in asked_fields(desk, procedure).items() if field.ask or not field.from_}
-        opening = Expectation(desk, locale, now, procedure, fields=fields)
+        opening = Expectation(desk, locale, now, procedure, fields=_typed_fields(desk, procedure))
         found = (*place_values(opening, utterance).answers, *named_texts(opening, utterance))
         answers = tuple({one.field: one for one in found}.values())
         return Start(procedure, answers, self.searches(procedure, utterance, answers))
@@ -74,7 +75,7 @@ class Requests:
 
     async def two(self, router: Router, utterance: Utterance) -> tuple[Start, ...]:
         """Two requests, where each half of the message is surely one and they differ."""
-        for before, after in _splits(utterance, f"{_ALSO}|{_AND}") if len(self.allowed) > 1 else ():
+        for before, after in _splits(utterance, _ALSO_OR_AND) if len(self.allowed) > 1 else ():
             first = await self.sure_of(router, before)
             if first and (second := await self.sure_of(router, after)) and first.procedure != second.procedure:
                 return first, second
@@ -87,11 +88,18 @@ def split_at_also(utterance: Utterance) -> tuple[Utterance, Utterance] | None:
 
 
 def _splits(utterance: Utterance, joint: str) -> list[tuple[Utterance, Utterance]]:
-    typed = utterance.typed
-    joints = islice(grammar(rf"(?<=\S)(?:{joint})").finditer(utterance.folded), _MOST_JOINTS)
+    if utterance.typed.isalnum():
+        return []
+    typed, pattern = utterance.typed, grammar(r"(?<=\S)(?!\w)(?:", joint, ")")
+    joints = islice(pattern.finditer(utterance.folded), _MOST_JOINTS)
     return [
         (replace(utterance, typed=typed[: at.start()]), replace(utterance, typed=typed[at.end() :])) for at in joints
     ]
+
+
+@lru_cache(maxsize=4096)
+def _typed_fields(desk: Desk, procedure: str) -> Mapping[str, Field]:
+    return {name: field for name, field in asked_fields(desk, procedure).items() if field.ask or not field.from_}
 
 
 @lru_cache(maxsize=16)

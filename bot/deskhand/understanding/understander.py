@@ -1,6 +1,6 @@
 """From a message to commands: as a reply first, then as a request, and by the model only when both fail."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from deskhand.engine.commands import Answer, Cancel, Change, Command, DontKnow, Offer, Start, Thank, Unrelated, Unsure
 from deskhand.engine.expectation import Expectation
@@ -18,16 +18,14 @@ from deskhand.understanding.values.text import is_free_text
 from deskhand.understanding.values.utterance import Utterance
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """`model_tokens` is None when the model was not asked."""
 
     commands: tuple[Command, ...]
     model_tokens: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Keyless:
+class _Keyless(Struct, frozen=True):
     """`likely` are the procedures to show the model, or None when there is no need to ask it."""
 
     commands: tuple[Command, ...]
@@ -64,7 +62,8 @@ class Understander:
         if searched := expectation.search:
             router = await self._routers.for_desk(expectation.desk)
             return _Keyless(await read_follow_up(requests, searched, router, utterance))
-        if both := await self._answer_and_request(requests, utterance):
+        halves = split_at_also(utterance) if expectation.procedure else None
+        if halves and (both := await self._answer_and_request(requests, *halves)):
             return _Keyless(both)
         reply = read_reply(expectation, utterance)
         if reply.settled:
@@ -75,17 +74,17 @@ class Understander:
             return _unrouted(requests, reply, utterance)
         return await (_mid_way if expectation.procedure else _opening)(router, requests, reply, utterance)
 
-    async def _answer_and_request(self, requests: Requests, utterance: Utterance) -> tuple[Command, ...]:
+    async def _answer_and_request(self, requests: Requests, first: Utterance, second: Utterance) -> tuple[Command, ...]:
         """As in "level 12. Also, I need to change my address". Free text is the answer whatever it mentions."""
         expectation = requests.expectation
         asked = expectation.fields.get(expectation.asked or "")
-        if not expectation.procedure or (asked and is_free_text(asked)) or not (halves := split_at_also(utterance)):
+        if asked and is_free_text(asked):
             return ()
         router = await self._routers.for_desk(expectation.desk)
-        added = router and await requests.sure_of(router, halves[1])
+        added = router and await requests.sure_of(router, second)
         if not added or added.procedure == expectation.procedure:
             return ()
-        return *(one for one in read_reply(expectation, halves[0]).commands if isinstance(one, Answer | Unsure)), added
+        return *(one for one in read_reply(expectation, first).commands if isinstance(one, Answer | Unsure)), added
 
 
 def _combined(keyless: tuple[Command, ...], proposed: tuple[Command, ...]) -> tuple[Command, ...]:

@@ -64,6 +64,9 @@ _ALTERATION = (
 )
 _HESITATION = r"(?:(?:oh|ah|well|um+|hm+|ok|okay|great|sure|hi) )*"
 _CLOSING_YES = r"\b(?:that'?s (?:right|correct)|(?:is|are) correct|go ahead|yes(?: please)?)$"
+_FRAMED_YES = rf"^{_HESITATION}(?:{_YES})\b|{_CLOSING_YES}"
+_OPENING_YES = rf"(?:{_YES}|ok|okay|sure|fine)\b"
+_ASSENTING_WORDS = rf"\b(?:{_ASSENT})\b(?!')"
 _THUMBS = {"👍": True, "✅": True, "👌": True, ":+1:": True, ":thumbsup:": True, ":white_check_mark:": True}
 _THUMBS |= {"👎": False, "❌": False, ":-1:": False, ":thumbsdown:": False, ":x:": False}
 _LONGEST = 300
@@ -71,8 +74,7 @@ _LONGEST = 300
 
 def read_yes_or_no(utterance: Utterance, question: str = "") -> bool | None:
     """Words of the question are no reservation: "yes, change it" agrees to "Shall I change it?"."""
-    signs = set(grammar(r":[\w+-]+:|\S").findall(utterance.folded)) - set("🏻🏼🏽🏾🏿\ufe0f!")
-    if len(signs) == 1 and (thumb := _THUMBS.get(signs.pop())) is not None:
+    if (thumb := _thumb(utterance.folded)) is not None:
         return thumb
     words = utterance.words
     if len(words) > _LONGEST:
@@ -84,7 +86,7 @@ def read_yes_or_no(utterance: Utterance, question: str = "") -> bool | None:
     alters = grammar(_ALTERATION).search(said) and not _only_echoes(said, question)
     if asks or alters or grammar(_RESERVATION).search(said):
         return None
-    framed = grammar(rf"^{_HESITATION}(?:{_YES})\b|{_CLOSING_YES}").search(words)
+    framed = grammar(_FRAMED_YES).search(words)
     leads = grammar(r" ?(?:correct|exactly|sure|right)[,.!]").match(utterance.folded)
     # "Book it" answers "Shall I book it?".
     orders = words.endswith((" it", " that")) and f"i {words.split()[0]} " in question.lower()
@@ -104,7 +106,7 @@ def read_boolean(utterance: Utterance, question: str) -> bool | None:
 
 
 def starts_with_yes(utterance: Utterance) -> bool:
-    return bool(grammar(rf"(?:{_YES}|ok|okay|sure|fine)\b").match(utterance.words))
+    return bool(grammar(_OPENING_YES).match(utterance.words))
 
 
 def find_booleans(utterance: Utterance) -> list[Mention[bool]]:
@@ -113,12 +115,19 @@ def find_booleans(utterance: Utterance) -> list[Mention[bool]]:
     return [Mention(*word.span(), (bool(word[1]),), needs="name") for word in found if word.start()]
 
 
+def _thumb(text: str) -> bool | None:
+    if not any(map(text.__contains__, _THUMBS)):
+        return None
+    signs = set(grammar(r":[\w+-]+:|\S").findall(text)) - set("🏻🏼🏽🏾🏿\ufe0f!")
+    return _THUMBS.get(signs.pop()) if len(signs) == 1 else None
+
+
 def _only_agrees(words: str) -> bool:
-    rest, agreements = grammar(rf"\b(?:{_ASSENT})\b(?!')").subn("", words)
+    rest, agreements = grammar(_ASSENTING_WORDS).subn("", words)
     is_a_sigh = words in ("oh right", "oh great")
     return agreements > 0 and not is_a_sigh and not grammar(rf"\b(?:{_AROUND})\b(?!')").sub("", rest).strip()
 
 
 def _only_echoes(words: str, question: str) -> bool:
-    said = set(grammar(rf"\b(?:{_ASSENT})\b(?!')").sub("", words).split()) - FILLER
+    said = set(grammar(_ASSENTING_WORDS).sub("", words).split()) - FILLER
     return bool(said) and said <= set(words_of(question).split())

@@ -1,7 +1,7 @@
 """Options: by label, by place ("the second one"), by a word of the label ("the blue one"), or with a typo."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -38,14 +38,11 @@ class _Index:
     longest_name: int
 
 
-def exact_option(text: str, options: Sequence[Names]) -> int | None:
+def exact_option(text: str, options: tuple[Names, ...]) -> int | None:
     """The one option that the whole text names."""
-    for plain in (str.strip, _trimmed, words_of) if options else ():
-        if wanted := plain(text):
-            for rank in (slice(1), slice(1, None)):
-                named = [index for index, names in enumerate(options) if wanted in map(plain, names[rank])]
-                if named:
-                    return named[0] if len(named) == 1 else None
+    for plain, known in _spellings(options) if options else ():
+        if (wanted := plain(text)) and (named := known.get(wanted)):
+            return named[0] if len(named) == 1 else None
     return None
 
 
@@ -186,11 +183,25 @@ def _trimmed(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _index(options: tuple[Names, ...]) -> _Index:
+def _spellings(options: tuple[Names, ...]) -> list[tuple[Callable[[str], str], dict[str, Picks]]]:
+    """Ever looser ways to spell a name, each with the options so named. A label wins over a value."""
+    plains: tuple[Callable[[str], str], ...] = (str.strip, _trimmed, words_of)
+    labels, values = [names[:1] for names in options], [names[1:] for names in options]
+    return [(plain, _by_name(values, plain) | _by_name(labels, plain)) for plain in plains]
+
+
+def _by_name(options: list[Names], plain: Callable[[str], str]) -> dict[str, Picks]:
     by_name: dict[str, Picks] = {}
-    for at, (label, *values) in enumerate(options):
-        # A value such as "2" or "std" is for APIs, and counts only as the whole message.
-        for name in {words_of(label), *(words_of(value) for value in values if len(value) > 3 and not value.isdigit())}:
+    for at, names in enumerate(options):
+        for name in set(map(plain, names)):
             by_name[name] = (*by_name.get(name, ()), at)
+    return by_name
+
+
+@lru_cache(maxsize=256)
+def _index(options: tuple[Names, ...]) -> _Index:
+    # A value such as "2" or "std" is for APIs, and counts only as the whole message.
+    spoken = [(label, *(one for one in values if len(one) > 3 and not one.isdigit())) for label, *values in options]
+    by_name = _by_name(spoken, words_of)
     words = tuple(frozenset(words_of(names[0]).split()) for names in options)
     return _Index(by_name, words, max((name.count(" ") + 1 for name in by_name), default=0))

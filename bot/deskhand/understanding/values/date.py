@@ -25,7 +25,10 @@ _FROM_TODAY = r"\b(?:to|yes)\w+|ago|\bin |last|this|next"
 def find_dates(utterance: Utterance, lean: Lean = None) -> list[Mention[date]]:
     """Every date. Words that look like one and are none, such as "31 June", are a mention with no readings."""
     calendar = Calendar(utterance.now.date(), lean or tense_of(utterance.text))
-    found = longest(_offset(mention, utterance) for mention in longest(single_dates(utterance, calendar)))
+    found = longest(single_dates(utterance, calendar))
+    if not found or found[0].span == (0, len(utterance.text)):
+        return found
+    found = longest(_offset(mention, utterance) for mention in found)
     found = longest([*(other for mention in found for other in _in_the_same_month(mention, utterance)), *found])
     found = _with_weekday_after(found, utterance)
     for at in range(1, len(found)):
@@ -35,7 +38,7 @@ def find_dates(utterance: Utterance, lean: Lean = None) -> list[Mention[date]]:
                 found[at] = _relative_to(first, last, "future", utterance)
             elif first.interpreted:
                 found[at - 1] = _relative_to(last, first, "past", utterance)
-    rest = utterance.without(mention.span for mention in found) if found else ""
+    rest = utterance.without(mention.span for mention in found)
     return [replace(one, doubtful=True) if _has_loose_ends(one, rest, utterance) else one for one in found]
 
 

@@ -46,18 +46,20 @@ class _Words:
     calendar: Calendar
 
     def __getitem__(self, group: str) -> str:
-        return " ".join((self.found.groupdict().get(group) or "").split())
+        words = self.found[group] if group in self.found.re.groupindex else None
+        return " ".join(words.split()) if words else ""
 
     @property
     def weekday(self) -> int | None:
-        conventions = self.utterance.conventions
-        return conventions.weekdays.get(self["weekday"], conventions.short_weekdays.get(self["weekday"]))
+        conventions, name = self.utterance.conventions, self["weekday"]
+        return conventions.weekdays.get(name, conventions.short_weekdays.get(name))
 
     def mean(self, days: Sequence[date], *, interpreted: bool = True, needs: Needs = "nothing") -> Mention[date]:
         return on_weekday(Mention(*self.found.span(), distinct(days), interpreted, needs), self.weekday)
 
 
 _Rule = Callable[[_Words], Mention[date]]
+_Rules = list[tuple[str, _Rule]]
 
 
 def on_weekday(mention: Mention[date], weekday: int | None) -> Mention[date]:
@@ -74,8 +76,9 @@ def count_of(written: str) -> int:
 
 def single_dates(utterance: Utterance, calendar: Calendar) -> Iterator[Mention[date]]:
     """Every match of every rule, overlapping or not."""
-    for pattern, rule in _rules(utterance.conventions):
-        for found in pattern.finditer(utterance.text):
+    text = utterance.text
+    for pattern, rule in (one for cue, rules in _rules(utterance.conventions) if cue.search(text) for one in rules):
+        for found in pattern.finditer(text):
             try:
                 yield rule(_Words(found, utterance, calendar))
             except ValueError, OverflowError:
@@ -83,7 +86,8 @@ def single_dates(utterance: Utterance, calendar: Calendar) -> Iterator[Mention[d
 
 
 @lru_cache(maxsize=256)
-def _rules(conventions: Conventions) -> list[tuple[re.Pattern[str], _Rule]]:
+def _rules(conventions: Conventions) -> list[tuple[re.Pattern[str], list[tuple[re.Pattern[str], _Rule]]]]:
+    """The rules in groups, each after a cue: something that is quick to look for, and that all its matches hold."""
     weekday = rf"(?P<weekday>{any_of({**conventions.weekdays, **conventions.short_weekdays})})"
     on = rf"(?:{weekday}\.?,? (?:the |den |le )?)?"
     month = rf"(?P<month>(?!may (?:be|have|not|i|we)\b)(?:{any_of(conventions.months)}))"
@@ -96,7 +100,7 @@ def _rules(conventions: Conventions) -> list[tuple[re.Pattern[str], _Rule]]:
     named = NAMED_DAYS["en"] | NAMED_DAYS.get(conventions.language, {})
     feasts = any_of(FEASTS).replace("s ", "'?s ")
     short = r"[/.]" if conventions.dotted_dates else "/"
-    rules: list[tuple[str, _Rule]] = [
+    with_digits: _Rules = [
         (
             rf"{on}(?P<day>\d\d?)(?: ?(?:{TH})|\.)? ?(?:(?:day )?of |de |-|/|(?<=[thd]), ?)?{month}{_YEAR}",
             _by_month_name,
@@ -111,25 +115,43 @@ def _rules(conventions: Conventions) -> list[tuple[re.Pattern[str], _Rule]]:
         (rf"{on}(?P<day>\d\d?)(?:{TH})(?: (?:of )?(?:the )?(?P<step>{step}|the) month|{_AFTER_A_DAY})", _day_of_month),
         (rf"(?P<step>{step}) month,? (?:on )?the (?P<day>\d\d?)(?:{TH}){_AFTER_A_DAY}", _day_of_month),
         (rf"in {month},? on the (?P<day>\d\d?)(?:{TH}){_AFTER_A_DAY}", _by_month_name),
+        (r"(?:in|within) (?P<count>\d{1,3}) (?:business|working|work) days?", _working_days),
+    ]
+    by_name: _Rules = [
         (rf"(?P<name>{any_of(named)})(?:'?s)?", partial(_named, named)),
         (r"(?:right |just )?now", lambda words: words.mean([words.calendar.today], needs="name")),
         (rf"(?<!merry\s)(?<!happy\s)(?P<name>{feasts}){_YEAR}", _feast),
-        (r"(?:in|within) (?P<count>\d{1,3}) (?:business|working|work) days?", _working_days),
-        (rf"(?P<nth>[1-5](?:{TH})|last) {weekday} (?:of|in) (?:{month}{_YEAR}|(?P<step>{step}|the) month)", _nth),
+    ]
+    by_distance: _Rules = [
         (rf"{length} (?:ago|back)", partial(_away, -1)),
         (rf"(?:in|within|after) (?:about |around )?{length}", partial(_away, 1)),
         (rf"(?:in )?(?P<length>{LENGTH})'? (?:(?:away )?from now|time|later)", partial(_away, 1)),
         (rf"{hours} ago", partial(_hours_away, -1)),
         (rf"in {hours}(?! ago)", partial(_hours_away, 1)),
+    ]
+    by_weekday: _Rules = [
+        (rf"(?P<nth>[1-5](?:{TH})|last) {weekday} (?:of|in) (?:{month}{_YEAR}|(?P<step>{step}|the) month)", _nth),
         (rf"{which}{weekday}(?P<far> before last| after next)?", _weekday),
         (rf"(?P<step>{step}) week(?:'s)?,? (?:on )?{weekday}", _weekday_of_week),
         (rf"{weekday},? (?:of )?(?P<step>{step}) week", _weekday_of_week),
+    ]
+    by_edge: _Rules = [
         (rf"{edge} (?:(?:the )?(?P<step>{step}|the) )?(?P<unit>month|quarter|year)", _edge),
         (rf"{edge} {month}{_YEAR}", _edge),
         (rf"(?P<edge>since|from|until|till) (?:{whole_month}|(?P<step>{step}) (?P<unit>month|year))", _bound),
-        *_own_distances(conventions),
     ]
-    return [(grammar(f"{_START}(?:{pattern}){END}"), rule) for pattern, rule in rules]
+    cued = [
+        (r"\d", with_digits),
+        (rf"{any_of(named)}|now|{feasts}", by_name),
+        (f"{_UNIT}|hour|hr|min", by_distance),
+        (weekday, by_weekday),
+        (r"of |since|from|til", by_edge),
+        (r"\d", list(_own_distances(conventions))),
+    ]
+    return [
+        (grammar(cue), [(grammar(f"{_START}(?:{pattern}){END}"), rule) for pattern, rule in rules])
+        for cue, rules in cued
+    ]
 
 
 def _own_distances(conventions: Conventions) -> Iterator[tuple[str, _Rule]]:

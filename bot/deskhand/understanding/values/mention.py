@@ -75,6 +75,9 @@ def longest[T](mentions: Iterable[Mention[T]]) -> list[Mention[T]]:
 
 
 @cache
-def grammar(pattern: str) -> re.Pattern[str]:
-    """Compile on first use. A space stands for any white space, and a space before `?` for optional white space."""
-    return re.compile(pattern.replace(" ?", r"\s*+").replace(" ", r"\s++"))
+def grammar(*parts: str) -> re.Pattern[str]:
+    """Join and compile on first use. A space stands for any white space, and one before `?` for optional white space.
+
+    Constant parts are quicker to look up than a pattern that is put together for each call.
+    """
+    return re.compile("".join(parts).replace(" ?", r"\s*+").replace(" ", r"\s++"))

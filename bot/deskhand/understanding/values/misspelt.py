@@ -13,6 +13,11 @@ _NAMES = {
     "tomorrow": "tmrw",
     "yesterday": "yday",
 }
+_BY_ENDS = {
+    (name[0], last): [other for other in _NAMES if other[0] == name[0] and last in other[-2:]]
+    for name in _NAMES
+    for last in name[-2:]
+}
 _REAL_WORDS = frozenset({"sundry", "sundae", "augusta", "auguste"})
 _WORD = re.compile(r"(?<![\w@.])[adfjmnostwy][a-z]{4,9}(?![\w@])")
 
@@ -24,8 +29,8 @@ def with_calendar_words(text: str) -> str:
 def _meant(word: str) -> str:
     if word.removesuffix("s") in _NAMES or word in _REAL_WORDS:
         return word
-    for name, short in _NAMES.items():
+    for name in _BY_ENDS.get((word[0], word[-1]), ()):
         allowed = 2 if len(name) > 7 and len(word) > 6 and word[-1] == name[-1] else 1
-        if word[0] == name[0] and word[-1] in name[-2:] and OSA.distance(word, name, score_cutoff=allowed) <= allowed:
-            return name if len(name) <= len(word) else short
+        if OSA.distance(word, name, score_cutoff=allowed) <= allowed:
+            return name if len(name) <= len(word) else _NAMES[name]
     return word

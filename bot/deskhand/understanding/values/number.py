@@ -47,16 +47,26 @@ _PRONOUN_AFTER = r"of|moment|sec|2nd|minute|more|thing|question|time|day|please"
 _COUNTS_ONE = r"for|just|only|is|was|it's|be|than|to|about|and|or|not|have|need|want|book|add|order|with"
 _FRACTION = r"\d/\d|and (?:a|\d) (?:quarter|3rd|third)s?"
 _NOTES = {"fiver": 5, "tenner": 10, "dollar": 1, "buck": 1, "euro": 1, "pound": 1, "quid": 1}
+_NOTE = rf"\ba ({'|'.join(_NOTES)})\b(?! account| card| and)"
+_WORD_ALONE = re.compile(rf"\b(?:{'|'.join(_ALONE)})\b")
+_GROUPED = re.compile(r"\d*|[1-9]\d{0,2}(?:[.,' ]\d{2,3})*[.,' ]\d{3}")
+_GROUP_MARK = re.compile(r"\D")
+_THREE_DECIMALS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _COINS = r"(?<![\w.,$€£])(?:(?P<whole>\d{1,9})[€$](?P<cents>\d\d)|(?P<pence>\d\d?)[p¢])(?!\w|\.m)"
 
 
 @remembered
 def find_numbers(utterance: Utterance) -> list[Mention[Decimal]]:
     """Every number, those inside dates and times included."""
-    text = utterance.without(code.span() for code in grammar(_CODE).finditer(utterance.text))
+    written = _written(utterance) if utterance.has_digits else ()
+    worded = () if utterance.text.isdecimal() else _worded(utterance)
+    return longest([*written, *worded])
+
+
+def _written(utterance: Utterance) -> list[Mention[Decimal]]:
+    text = utterance.without(map(re.Match.span, grammar(_CODE).finditer(utterance.text)))
     pattern = _SPACED_NUMBER if utterance.conventions.groups_with_spaces else _NUMBER
-    written = (_read(found, utterance) for found in grammar(pattern).finditer(text))
-    return longest([*(mention for mention in written if mention.readings), *_worded(utterance)])
+    return [mention for found in grammar(pattern).finditer(text) if (mention := _read(found, utterance)).readings]
 
 
 def _read(found: re.Match[str], utterance: Utterance) -> Mention[Decimal]:
@@ -69,21 +79,22 @@ def _read(found: re.Match[str], utterance: Utterance) -> Mention[Decimal]:
         values = [value.normalize() for value in values]
     if found["sign"]:
         values = [-value for value in values]
-    if utterance.after(found.end(), "cents?|pence"):
-        values += [value / 100 for value in values]
-    if utterance.after(found.end(), _FRACTION):
-        values = []
-    if grammar(CURRENCY).search(found[0]) and (cents := utterance.after(found.end(), r"(\d\d) ?[.!]?$")):
-        return Mention(
-            found.start(),
-            cents.end(1),
-            tuple(value + Decimal(cents[1]) / 100 for value in values),
-            True,
-            "question",
-            True,
-        )
-    interpreted = not as_written or scale > 1 or bool(extra)
-    return Mention(*found.span(), tuple(values), interpreted, _needs(found, utterance))
+    mention = Mention(
+        *found.span(), tuple(values), not as_written or scale > 1 or bool(extra), _needs(found, utterance)
+    )
+    return _with_what_follows(mention, utterance) if found.end() < len(utterance.text) else mention
+
+
+def _with_what_follows(mention: Mention[Decimal], utterance: Utterance) -> Mention[Decimal]:
+    values, (start, end) = mention.readings, mention.span
+    if utterance.after(end, "cents?|pence"):
+        values += tuple(value / 100 for value in values)
+    if utterance.after(end, _FRACTION):
+        values = ()
+    if grammar(CURRENCY).search(utterance.text, start, end) and (cents := utterance.after(end, r"(\d\d) ?[.!]?$")):
+        values = tuple(value + Decimal(cents[1]) / 100 for value in values)
+        return Mention(start, cents.end(1), values, True, "question", True)
+    return Mention(start, end, values, mention.interpreted, mention.needs)
 
 
 def _scale(word: str | None, utterance: Utterance) -> int:
@@ -99,9 +110,8 @@ def _digits(digits: str, conventions: Conventions) -> tuple[list[Decimal], bool]
     own = "," if conventions.decimal == "," else "."
     for point in (own, "." if own == "," else ","):
         whole, _, fraction = digits.partition(point)
-        grouped = re.fullmatch(r"\d*|[1-9]\d{0,2}(?:[.,' ]\d{2,3})*[.,' ]\d{3}", whole)
-        if grouped and re.fullmatch(r"\d*", fraction):
-            plain = re.sub(r"\D", "", whole) or "0"
+        if _GROUPED.fullmatch(whole) and (not fraction or fraction.isdecimal()):
+            plain = _GROUP_MARK.sub("", whole) or "0"
             return [Decimal(f"{plain}.{fraction}" if fraction else plain)], point == own and " " not in digits
     return [], False
 
@@ -121,12 +131,12 @@ def _worded(utterance: Utterance) -> Iterator[Mention[Decimal]]:
     for found in grammar(_IN_WORDS).finditer(utterance.text):
         times = Decimal("0.5") if found["half"] else Decimal(2 if found["couple"] else 1)
         yield Mention(*found.span(), (Decimal(int(times * _SCALES[found["scale"]])),), True, "question")
-    for found in grammar(rf"\ba ({'|'.join(_NOTES)})\b(?! account| card| and)").finditer(utterance.text):
+    for found in grammar(_NOTE).finditer(utterance.text):
         yield Mention(*found.span(), (Decimal(_NOTES[found[1]]),), True, "name")
-    for found in grammar(_COINS).finditer(utterance.text):
+    for found in grammar(_COINS).finditer(utterance.text) if utterance.has_digits else ():
         amount = Decimal(f"{found['whole'] or 0}.{int(found['cents'] or found['pence']):02}")
         yield Mention(*found.span(), (amount,), True, "question")
-    for found in re.finditer(rf"\b(?:{'|'.join(_ALONE)})\b", utterance.text):
+    for found in _WORD_ALONE.finditer(utterance.text):
         yield Mention(*found.span(), (Decimal(_ALONE[found[0]]),), True, "name")
 
 
@@ -136,7 +146,7 @@ def find_integers(utterance: Utterance) -> list[Mention[Decimal]]:
 
 
 def _whole(mention: Mention[Decimal], written: str) -> Mention[Decimal]:
-    if not mention.interpreted and re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", written):
+    if not mention.interpreted and _THREE_DECIMALS.fullmatch(written):
         scaled = (value * 1000 if value.as_tuple().exponent == -3 else value for value in mention.readings)
         readings = tuple(scaled)
         return replace(mention, readings=readings, interpreted=readings != mention.readings)

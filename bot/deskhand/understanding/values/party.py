@@ -68,15 +68,15 @@ def find_parties(utterance: Utterance, who: Who) -> list[Mention[int]]:
         return [*found, *(Mention(*words.span(), (0,), True) for words in none)]
     totals = [
         Mention(*total.span(total.lastindex or 0), (int(total[1] or total[2]),))
-        for total in grammar(_TOTAL).finditer(utterance.text)
+        for total in (grammar(_TOTAL).finditer(utterance.text) if utterance.has_digits else ())
     ]
     if totals and who == "people":
         # "Six of us: 4 adults and 2 kids" says the sum itself.
         return [*totals, *(one.reading(()) if one.interpreted else one for one in found)]
-    if not found and who == "people":
+    if not found and who == "people" and utterance.has_digits:
         found = [Mention(*count.span(1), (int(count[1]),), True) for count in grammar(_FOR).finditer(utterance.text)]
     for phrase, count in _PHRASES.items() if not found else ():
-        matches = grammar(rf"\b(?:{phrase})(?!\w)").finditer(utterance.text)
+        matches = grammar(r"\b(?:", phrase, r")(?!\w)").finditer(utterance.text)
         found += [Mention(*words.span(), (count,), True, "question") for words in matches]
     return longest(found)
 

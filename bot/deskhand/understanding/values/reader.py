@@ -1,7 +1,6 @@
 """The values that a message holds for a field, in the form that the field stores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 
@@ -32,8 +31,8 @@ _BY_SHAPE: dict[str, Callable[[Utterance], Sequence[Mention[object]]]] = {
 
 def find_values(field: Field, utterance: Utterance, lean: Lean = None) -> list[Mention[Json]]:
     """Every mention that could be the field's value, in order. Free text has no shape to be found by."""
-    found = (accepted(field, mention) for mention in _find(field, utterance, field.prefer or lean))
-    return [mention for mention in found if mention.readings]
+    found = _find(field, utterance, field.prefer or lean)
+    return [mention for one in found if (mention := accepted(field, one)).readings]
 
 
 def read_whole(field: Field, utterance: Utterance, question: str = "") -> Mention[Json] | None:
@@ -72,10 +71,12 @@ def accepted(field: Field, mention: Mention[object]) -> Mention[Json]:
 
 def _stored(field: Field, readings: Sequence[object]) -> Iterator[Json]:
     for reading in readings:
-        with suppress(InvalidValue):
+        try:
             stored = field.accept(reading._asdict() if isinstance(reading, Range) else reading)
             if not isinstance(stored, dict) or field.within(stored["max"], stored["min"], None):
                 yield stored
+        except InvalidValue:
+            continue
 
 
 def _find(field: Field, utterance: Utterance, lean: Lean) -> Sequence[Mention[object]]:

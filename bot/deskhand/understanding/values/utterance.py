@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Concatenate, cast
@@ -16,6 +16,8 @@ from deskhand.understanding.values.spelled import PADDING, with_digits
 LONGEST_SEARCHED = 4000
 
 _PLAIN = str.maketrans("’‘`´“”„–—−‑İ\u00a0\u202f\u2009\u200b\ufeff*" + PADDING, "''''\"\"\"----i" + " " * 7)
+_NOT_PLAIN = re.compile(f"[{re.escape(''.join(map(chr, _PLAIN)))}]")
+_DIGIT = re.compile(r"\d")
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 _FILLER = """
     a about actually afraid ah ahh am an and any anytime approx approximately are around as at be been believe by
@@ -36,8 +38,9 @@ class Utterance:
     typed: str
     locale: str
     now: datetime
+    found: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False, compare=False)
 
-    @cached_property
+    @property
     def conventions(self) -> Conventions:
         return conventions_of(self.locale)
 
@@ -49,17 +52,20 @@ class Utterance:
     @cached_property
     def text(self) -> str:
         """Folded, with number words as digits, and the names of days and months spelt right."""
-        text = with_digits(self.folded, self.conventions)
-        return with_calendar_words(text) if self.conventions.language == "en" else text
+        if self.folded.isdecimal():
+            return self.folded
+        conventions = self.conventions
+        text = with_digits(self.folded, conventions)
+        return with_calendar_words(text) if conventions.language == "en" else text
 
     @cached_property
     def words(self) -> str:
         """The words alone, one space apart."""
         return words_of(self.folded)
 
-    @cached_property
-    def found(self) -> dict[Hashable, object]:
-        return {}
+    @property
+    def has_digits(self) -> bool:
+        return _DIGIT.search(self.text) is not None
 
     def quote(self, start: int, end: int) -> str:
         while self.text[end : end + 1] == PADDING:
@@ -68,22 +74,22 @@ class Utterance:
 
     def before(self, position: int, pattern: str) -> re.Match[str] | None:
         """Match the words that lead up to a position."""
-        return grammar(rf"(?<!\w)(?:{pattern}) ?\Z").search(self.text, max(0, position - 60), position)
+        return grammar(r"(?<!\w)(?:", pattern, r") ?\Z").search(self.text, max(0, position - 60), position)
 
     def after(self, position: int, pattern: str) -> re.Match[str] | None:
         """Match the words that follow a position."""
-        return grammar(rf" ?(?:{pattern})(?!\w)").match(self.text, position)
+        return grammar(" ?(?:", pattern, r")(?!\w)").match(self.text, position)
 
     def joins(self, start: int, end: int, pattern: str) -> bool:
         """Whether the pattern is all that stands between two positions."""
-        return bool(grammar(rf" ?(?:{pattern}) ?").fullmatch(self.text, start, end))
+        return bool(grammar(" ?(?:", pattern, ") ?").fullmatch(self.text, start, end))
 
     def without(self, spans: Iterable[tuple[int, int]]) -> str:
         """The text with these parts struck out."""
-        letters = list(self.text)
+        text = self.text
         for start, end in spans:
-            letters[start:end] = "|" * (end - start)
-        return "".join(letters)
+            text = text[:start] + "|" * (end - start) + text[end:]
+        return text
 
     def holds_only(self, spans: Iterable[tuple[int, int]]) -> bool:
         """Whether the message says nothing of substance outside these parts."""
@@ -103,7 +109,7 @@ def remembered[**P, T](find: Callable[Concatenate[Utterance, P], T]) -> Callable
 
 
 def fold(text: str) -> str:
-    return text.translate(_PLAIN).lower()
+    return (text.translate(_PLAIN) if _NOT_PLAIN.search(text) else text).lower()
 
 
 def words_of(text: str) -> str:

@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskhand.errors import DeskhandError
+from deskhand.store.batches import Reply
 from deskhand.store.format import encode
 from deskhand.store.keys import Shard, platform_of
-from deskhand.store.pipeline import Reply
 from deskhand.store.scripts import Script
 from deskhand.store.store import Store
 
@@ -28,8 +28,6 @@ Write = tuple[str, ...]
 # A lane's name, whether to take it if it is free, and the entries.
 _Push = tuple[str, bool, list[str]]
 
-_PUSH = Script("lanes", "push")
-_COMMIT = Script("lanes", "commit")
 _POLL = Script("lanes", "poll")
 _RENEW = Script("lanes", "renew")
 _RELEASE = Script("lanes", "release")
@@ -142,8 +140,8 @@ class Lanes:
         # Any worker can apply an event, so staff can act from a terminal with no server running.
         take = self.takes_work and (lane.kind == "inbox" or lane.platform in self.platforms)
         pushes = [(lane.name, take, [encode(entry)])]
-        answer = await self._store.evaluate(
-            shard, _PUSH, shard.once(once), str(ONCE_SECONDS), token, pushes, writes, longest, replicated=True
+        answer = await self._store.steps.take(
+            shard, "push", shard.once(once), str(ONCE_SECONDS), token, pushes, writes, longest
         )
         if answer is None:
             raise LaneFull(f"{lane.person} already has {longest} messages waiting. Send this one again later.")
@@ -162,9 +160,9 @@ class Lanes:
             for lane, entries in step.pushes.items()
         ]
         done = _places(step.done, lease.entries)
-        applied, views = await self._store.evaluate(
+        applied, views = await self._store.steps.take(
             lease.shard,
-            _COMMIT,
+            "commit",
             lease.lane.name,
             lease.token,
             token,
@@ -175,8 +173,6 @@ class Lanes:
             pushes,
             step.only_at_length,
             lease.lapses > 0,
-            # Or a failover could take back a step whose reply or write has already left.
-            replicated=True,
         )
         lease.token, lease.entries, taken = token, [], []
         if step.done and (applied or not step.only_at_length):

@@ -8,9 +8,9 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Any, cast
+from typing import cast
 
 import hiredis
 from redis.asyncio import Redis, RedisCluster
@@ -18,12 +18,11 @@ from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import MovedError, NoScriptError, ResponseError
 
+from deskhand.store.batches import Batches, Reply
 from deskhand.store.connection import REDIS_FAULTS, Client, RedisUnavailable
 from deskhand.store.scripts import source_of
 
 Command = tuple[str | bytes | int | float, ...]
-# What Redis answers depends on the command, so each caller gives it a type.
-Reply = Any
 
 REPLY_SECONDS = 5
 REPLICA_WAIT_MS = 1000
@@ -36,20 +35,20 @@ _pack = cast(Callable[[Command], bytes], hiredis.pack_command)
 class Pipeline:
     def __init__(self, client: Client) -> None:
         self._target = client if isinstance(client, RedisCluster) else _Server(client)
+        self.is_to_a_cluster = isinstance(client, RedisCluster)
         self._servers: dict[str, _Server] = {}
 
     async def run(self, key: str, command: Command, *, replicated: bool = False) -> Reply:
         """Runs a command on the server that has `key`. With `replicated`, a replica has its writes on return."""
         try:
             try:
-                return await self._server(key).ask(command, replicated)
+                return await self._server(key).ask((command, replicated))
             except MovedError:
                 await self._find(key)
-                return await self._server(key).ask(command, replicated)
+                return await self._server(key).ask((command, replicated))
         except _FAULTS as error:
             await self._find(key)
-            cause = str(error).rstrip(".") or "no answer"
-            raise RedisUnavailable(f"Redis failed: {cause}. Check it with `deskhand doctor`.") from error
+            raise unavailable(error) from error
 
     def _server(self, key: str) -> _Server:
         if isinstance(self._target, _Server):
@@ -70,37 +69,21 @@ class Pipeline:
                     await self._target.exists(key)
 
 
-class _Server:
-    """One batch is in flight at a time, so the busier the process, the more each round trip carries."""
+def unavailable(error: Exception) -> RedisUnavailable:
+    cause = str(error).rstrip(".") or "no answer"
+    return RedisUnavailable(f"Redis failed: {cause}. Check it with `deskhand doctor`.")
 
+
+class _Server:
     def __init__(self, node: Redis | ClusterNode) -> None:
         self.node = node
-        self._waiting: list[tuple[Command, bool, asyncio.Future[Reply]]] = []
-        self._sender: asyncio.Task[None] | None = None
+        self.ask = Batches(self._send).ask
         self._replica_seen = deque([False], maxlen=2)
         self._counted_at = -math.inf
 
-    def ask(self, command: Command, replicated: bool) -> asyncio.Future[Reply]:
-        future = asyncio.get_running_loop().create_future()
-        self._waiting.append((command, replicated, future))
-        if self._sender is None:
-            self._sender = asyncio.create_task(self._send_all())
-        return future
-
-    async def _send_all(self) -> None:
-        try:
-            while self._waiting:
-                batch, self._waiting = self._waiting, []
-                try:
-                    async with asyncio.timeout(REPLY_SECONDS), self._connection() as connection:
-                        replies = await self._send(connection, [(command, safe) for command, safe, _ in batch])
-                except Exception as error:
-                    replies = [error] * len(batch)
-                for (_, _, future), reply in zip(batch, replies, strict=True):
-                    if not future.done():
-                        (future.set_exception if isinstance(reply, Exception) else future.set_result)(reply)
-        finally:
-            self._sender = None
+    async def _send(self, batch: Sequence[tuple[Command, bool]]) -> list[Reply]:
+        async with asyncio.timeout(REPLY_SECONDS), self._connection() as connection:
+            return await self._send_on(connection, batch)
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[AbstractConnection]:
@@ -118,7 +101,7 @@ class _Server:
             finally:
                 await node.connection_pool.release(pooled)
 
-    async def _send(self, connection: AbstractConnection, batch: list[tuple[Command, bool]]) -> list[Reply]:
+    async def _send_on(self, connection: AbstractConnection, batch: Sequence[tuple[Command, bool]]) -> list[Reply]:
         replies = await _exchange(connection, [command for command, _ in batch])
         if forgotten := [n for n, reply in enumerate(replies) if isinstance(reply, NoScriptError)]:
             loads: list[Command] = [("SCRIPT", "LOAD", text) for text in {source_of(batch[n][0][1]) for n in forgotten}]

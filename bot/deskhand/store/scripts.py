@@ -1,6 +1,7 @@
-"""The Lua scripts in lua/. Each touches one shard, whose prefix is its only declared key."""
+"""The Lua scripts in lua/. Each declares one key, a shard's prefix, and on a cluster touches only that shard."""
 
 import hashlib
+from collections.abc import Sequence
 from importlib.resources import files
 
 import msgspec
@@ -16,7 +17,7 @@ class Script:
         self._digest = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
         _SOURCES[self._digest] = source
 
-    def command(self, prefix: str, arguments: tuple[object, ...]) -> tuple[str | bytes, ...]:
+    def command(self, prefix: str, arguments: Sequence[object]) -> tuple[str | bytes, ...]:
         return ("EVALSHA", self._digest, "1", prefix, msgspec.msgpack.encode(arguments))
 
 

@@ -4,10 +4,12 @@ import asyncio
 import zlib
 from collections.abc import Awaitable, Callable
 
+from deskhand.store.batches import Reply
 from deskhand.store.connection import Client
 from deskhand.store.keys import Shard
-from deskhand.store.pipeline import Command, Pipeline, Reply
+from deskhand.store.pipeline import Command, Pipeline
 from deskhand.store.scripts import Script
+from deskhand.store.steps import Steps
 from deskhand.store.versions import Versions
 
 LIVE = "deskhand"
@@ -22,6 +24,7 @@ class Store:
         self.shards = [Shard(namespace, index) for index in range(shards)]
         self.versions = Versions(client, self.prefix)
         self._pipeline = Pipeline(client)
+        self.steps = Steps(self._pipeline, self.shards)
 
     def shard_of(self, name: str) -> Shard:
         """The shard of a person, or of anything else that is found by name."""
@@ -39,8 +42,8 @@ class Store:
     async def run_everywhere(self, command: Callable[[Shard], Command]) -> list[Reply]:
         return await asyncio.gather(*(self._pipeline.run(shard.prefix, command(shard)) for shard in self.shards))
 
-    def evaluate(self, shard: Shard, script: Script, *arguments: object, replicated: bool = False) -> Awaitable[Reply]:
-        return self._pipeline.run(shard.prefix, script.command(shard.prefix, arguments), replicated=replicated)
+    def evaluate(self, shard: Shard, script: Script, *arguments: object) -> Awaitable[Reply]:
+        return self._pipeline.run(shard.prefix, script.command(shard.prefix, arguments))
 
 
 async def open_store(client: Client, namespace: str = LIVE, shards: int = SHARDS) -> Store:

@@ -6,11 +6,15 @@
 -- A holder names entries by their places, so only it may move them. Anyone else overwrites an entry with GONE,
 -- which is swept out whenever a holder is shown the lane.
 
-local prefix = KEYS[1]
 local call = redis.call
-local leases, lapses = prefix .. 'leases', prefix .. 'lapses'
 local arguments = cmsgpack.unpack(ARGV[1])
 local LEASE_MS, LAST_IN_VIEW, GONE = 6000, '31', ''
+
+local prefix, leases, lapses
+local function enter(shard)
+  prefix, leases, lapses = shard, shard .. 'leases', shard .. 'lapses'
+end
+enter(KEYS[1])
 
 local now
 local function after(milliseconds)

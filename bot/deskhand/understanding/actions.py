@@ -34,7 +34,8 @@ _LEAD = (
     r"(?:^|[.,!?] |\b(?:(?:want|need|like|wish|how|trying|going) to|wanna|please|pls|help me"
     r"|(?:can|could|do|would|will|may) (?:i|you|we)) )\s*(?:please |just )?"
 )
-_ASKED = {action: re.compile(rf"{_LEAD}(?:{verbs})\b") for action, (verbs, _) in _ACTIONS.items()}
+# The verbs alone are far quicker to look for.
+_ASKED = {action: (re.compile(verbs), re.compile(rf"{_LEAD}(?:{verbs})\b")) for action, (verbs, _) in _ACTIONS.items()}
 # "Delete" also stands for "deleting" and "deletion", but "since I changed phones" only tells a story.
 _SHOWN = {
     action: re.compile(rf"(?<!\bi )\b(?:{re.sub(r'e(?=[|]|$)', '', verbs)}|{more})")
@@ -45,7 +46,9 @@ _UNWANTED = re.compile(r"\b(?:(?:don'?t|do not|no longer) (?:want|need)|no need)
 
 def actions_asked(text: str) -> set[str]:
     words = _plain(text)
-    return {"end"} if _UNWANTED.search(words) else {action for action, verbs in _ASKED.items() if verbs.search(words)}
+    if _UNWANTED.search(words):
+        return {"end"}
+    return {action for action, (verbs, asking) in _ASKED.items() if verbs.search(words) and asking.search(words)}
 
 
 def actions_shown(texts: Iterable[str]) -> set[str]:

@@ -17,6 +17,7 @@ MOST_TOKENS = 96
 WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
 SMALL_TALK = Path(__file__).with_name("small_talk.txt")
+_ONES, _ZEROS = np.ones((1, MOST_TOKENS), np.int64), np.zeros((1, MOST_TOKENS), np.int64)
 _PART_LENGTHS = np.sqrt(np.array([[0.7], [0.15], [0.15]], np.float32))
 
 
@@ -66,16 +67,16 @@ class Embedder:
     def _pool(self, text: str) -> Vectors:
         # One text at a time: a quantised model scales a batch as a whole, which would change each vector.
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        feed = {"input_ids": ids, "attention_mask": _ONES[:, : ids.size], "token_type_ids": _ZEROS[:, : ids.size]}
         [tokens] = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        return np.array([tokens.mean(axis=0), tokens.max(axis=0), tokens.min(axis=0)], np.float32)
+        return np.array([tokens.sum(axis=0) / len(tokens), tokens.max(axis=0), tokens.min(axis=0)], np.float32)
 
     def _place(self, parts: Vectors) -> Vectors:
         return np.multiply(unit(parts - self._middle), _PART_LENGTHS, dtype=np.float32).ravel()
 
 
 def unit(vectors: Vectors) -> Vectors:
-    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    lengths = np.sqrt(np.vecdot(vectors, vectors))
     scaled: Vectors = vectors / np.maximum(lengths, np.float32(1e-9))[..., None]
     return scaled
 

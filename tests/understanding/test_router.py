@@ -79,6 +79,28 @@ def test_a_request_that_carries_values_or_a_story_starts_on_any_size_of_desk(sho
     assert shop.route_now(text, SHOP).procedure == single.route_now(text, RECOVERY).procedure == "recover"
 
 
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Good afternoon! My parcel is late. Could you please help me? Many thanks", "My parcel is late."),
+        ("hi there, my parcel is late :disappointed: :-(", "my parcel is late"),
+        ("my parcel is late - please advise", "my parcel is late"),
+        ("I want to say thanks", "I want to say thanks"),
+        ("Hello Kitty parcel is late", "Hello Kitty parcel is late"),
+        ("Hello, can you help?", "Hello, can you help?"),
+    ],
+)
+def test_manners_are_not_embedded_unless_they_are_all_there_is(shop, embedded, text, read):
+    shop.route_now(text, SHOP)
+    assert list(embedded) == [read]
+
+
+def test_manners_that_are_a_procedures_example_are_read(tmp_path, embedded):
+    desk = RECOVERY | {"praise": ["thank you so much"]}
+    train(tmp_path, desk).route_now("Thank you so much, Sam", desk)
+    assert "Thank you so much, Sam" in embedded
+
+
 @pytest.mark.parametrize("text", ["who painted the Mona Lisa?", "best recipe for pancakes", "", "???", "P123456"])
 def test_an_unrelated_message_starts_nothing(shop, single, text):
     assert single.route_now(text, RECOVERY) == Routing(None, ("recover",), unrelated=True)
@@ -111,6 +133,14 @@ def test_a_request_between_two_procedures_offers_both(tmp_path):
     routed = train(tmp_path, cards).route_now("I lost my card", cards)
     assert (routed.procedure, routed.unrelated) == (None, False)
     assert set(routed.candidates[:2]) == {"lost_debit", "lost_credit"}
+
+
+def test_a_message_that_is_near_its_examples_is_not_embedded_again_by_clauses(tmp_path, embedded):
+    cards = {"lost_debit": ["I lost my debit card"], "lost_credit": ["I lost my credit card"]}
+    router = train(tmp_path, cards)
+    embedded.clear()
+    assert router.route_now("I lost my card, the blue one", cards).procedure is None
+    assert len(embedded) == 1
 
 
 def test_an_exact_example_always_starts_unless_two_procedures_share_it(tmp_path):

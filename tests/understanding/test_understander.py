@@ -108,6 +108,11 @@ async def test_a_request_brings_only_the_values_that_plainly_belong_to_it(unders
     assert (start.procedure, values_in(start.answers)) == (procedure, values)
 
 
+async def test_two_requests_keep_their_order_when_the_first_is_the_shorter(understand):
+    found = await understand(OPENING, "I lost my account and I would like to book some time off")
+    assert found == (Start("recover"), Start("holiday"))
+
+
 async def test_two_requests_in_one_message_both_start(understand):
     first, second = await understand(OPENING, "I lost my account P123456 and I want to book time off")
     assert (first.procedure, values_in(first.answers), second) == (

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
+from itertools import pairwise
 
 from deskhand.desk.desk import Desk
+from deskhand.understanding.courtesies import is_only_manners
 
 LONGEST_REQUEST = 600
 MOST_CLAUSES = 3
 
 _WORD = re.compile(r"\w+")
-_VALUE = re.compile(r"\d|\w@\w|://")
+_VALUE = re.compile(r"\d|\w@\w|://|^(?::[\w+-]+:)+$|^[:;]-?[()/|DP]$")
 _CLAUSE_END = re.compile(r"[.,;:!?]+\s+|\s[-–—]\s|[\n。，！？]")
 
 
@@ -48,10 +50,18 @@ def spelling(text: str) -> str:
 
 
 def without_values(text: str, terms: Container[str]) -> str:
-    """Drop IDs, numbers and addresses, which blur a short request. `terms`, such as "2fa", stay."""
+    """Drop IDs, numbers, addresses and typed emoji, which blur a short request. `terms`, such as "2fa", stay."""
     # A script with no spaces would lose its whole sentence.
     kept = (w for w in text.split() if not (w.isascii() and _VALUE.search(w)) or spelling(w) in terms)
     return " ".join(kept) or text
+
+
+def without_manners(text: str, examples: Container[str]) -> str:
+    """Drop clauses such as "Good morning!", as the model's time grows with each word. A desk's `examples` stay."""
+    ends = [0, *(found.end() for found in _CLAUSE_END.finditer(text)), len(text)]
+    parts = [text[start:end] for start, end in pairwise(ends)]
+    kept = "".join(part for part in parts if not is_only_manners(words := spelling(part)) or words in examples)
+    return kept.rstrip(" ,;-–—") if kept != text and _WORD.search(kept) else text
 
 
 def clauses(text: str) -> list[str]:

@@ -15,6 +15,7 @@ from deskhand.engine.commands import (
     Thank,
     Why,
 )
+from deskhand.understanding.courtesies import BYE, HELLO, INTERJECTION, THANKS
 from deskhand.understanding.values.mention import grammar
 from deskhand.understanding.values.utterance import Utterance
 
@@ -26,8 +27,8 @@ def _any(*phrases: str) -> str:
 
 
 _OPENER = _any(
-    "oh|ah|um+|hm+|uh|ugh|well|ok|okay|no|nah|yes|yeah|hi|hey|hello|so|but|and|look|wait|just",
-    "sorry|please|pls|thanks|actually|honestly|to be honest|i'm afraid|you know what|on second thoughts?",
+    INTERJECTION,
+    "no|nah|yes|yeah|hi|hey|hello|but|and|look|wait|just|thanks|i'm afraid|you know what|on second thoughts?",
     "let'?s|(?:can|could|would|will|may) (?:you|we|i)",
     "i(?:'d| would) (?:like|rather|prefer)(?: to)?|i (?:just |really )?(?:want|need|wanna)(?: to)?",
 )
@@ -65,19 +66,6 @@ _REPEAT = _any(
     "repeat (?:that|it|yourself|what|(?:the|your) (?:last )?(?:question|message))",
 )
 _GIVE_UP = f"never ?mind|nvm|forget (?:about )?{_THIS}|(?:cancel|abort|stop|drop|scrap|end|close) {_THIS}"
-_THANKS = (
-    "(?:(?:many|great|perfect|awesome|cool) )?"
-    "(?:thanks?|thank (?:you|u)|thx|ty|cheers|ta|much appreciated|danke|merci|gracias|grazie|obrigad[oa])"
-    r"(?: (?:a lot|a million|(?:so|very) much|for (?:your |the |all )*(?:help\w*|time|that|everything)))?"
-)
-_BYE = _any(
-    "(?:good ?)?bye(?: bye)?|see (?:you|ya)(?: later| soon)?|ciao|adios|good night",
-    "have a (?:nice|good|great) (?:day|one)|that'?s all|that is all|nothing else|all done",
-)
-_HELLO = _any(
-    "hi+|hello+|hey+|hiya|howdy|yo|greetings|good (?:morning|afternoon|evening|day)",
-    "hallo|hola|bonjour|salut|olá|guten (?:tag|morgen)",
-)
 _A_MOMENT = "(?:an?|one) (?:sec|second|moment|minute)"
 
 _Phrases = dict[Command, str]
@@ -96,7 +84,7 @@ _UNMISTAKABLE: _Phrases = {
     Why(): rf"why|what for|how come|{_WHY}(?: \w+){{0,4}}|what(?:'s| is| do you need) (?:that|this|it) for",
     Change(): f"(?:wait(?: wait)*|(?:hold|hang) on)(?: {_A_MOMENT})?|go back|(?:give me )?{_A_MOMENT}"
     "|let me (?:check|think|look|see|find (?:it|out))",
-    Greet(): f"{_HELLO}(?: (?:there|bot|team|all|everyone|again))?(?: how are you(?: doing| today)?)?",
+    Greet(): HELLO,
 }
 _SIGNS: dict[str, Command] = {"?": Repeat(), "👋": Greet(), ":wave:": Greet()}
 # These could also answer "why are you returning it?" or "what is your role?".
@@ -118,7 +106,7 @@ _LIKELY: _Phrases = {
         "morning|how are you|(?:some )?help(?: me)?|menu|start|what can you (?:do|help(?: me)? with)",
         "(?:are you|(?:is )?any(?:one|body)) (?:still )?there",
     ),
-    Thank(): f"(?:{_THANKS}|{_BYE})(?: (?:and )?(?:{_THANKS}|{_BYE})){{0,3}}",
+    Thank(): f"(?:{THANKS}|{BYE})(?: (?:and )?(?:{THANKS}|{BYE})){{0,3}}",
 }
 # These may stand anywhere in a message that is not an answer.
 _WITHIN: _Phrases = {
@@ -197,7 +185,7 @@ def is_worded_as_a_request(utterance: Utterance) -> bool:
 
 def is_courtesy(utterance: Utterance) -> bool:
     """Whether the message thanks or takes leave, among other words."""
-    return "?" not in utterance.folded and _says(f"{_THANKS}|{_BYE}", utterance)
+    return "?" not in utterance.folded and _says(f"{THANKS}|{BYE}", utterance)
 
 
 def _says(pattern: str, utterance: Utterance) -> bool:

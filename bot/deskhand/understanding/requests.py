@@ -75,10 +75,12 @@ class Requests:
 
     async def two(self, router: Router, utterance: Utterance) -> tuple[Start, ...]:
         """Two requests, where each half of the message is surely one and they differ."""
-        for before, after in _splits(utterance, _ALSO_OR_AND) if len(self.allowed) > 1 else ():
-            first = await self.sure_of(router, before)
-            if first and (second := await self.sure_of(router, after)) and first.procedure != second.procedure:
-                return first, second
+        for halves in _splits(utterance, _ALSO_OR_AND) if len(self.allowed) > 1 else ():
+            # The shorter half is quicker to route, and less often a request.
+            shorter, longer = sorted(halves, key=lambda half: len(half.typed))
+            one = await self.sure_of(router, shorter)
+            if one and (other := await self.sure_of(router, longer)) and one.procedure != other.procedure:
+                return (one, other) if shorter is halves[0] else (other, one)
         return ()
 
 

@@ -13,13 +13,22 @@ from weakref import WeakKeyDictionary
 from deskhand.desk.desk import Desk
 from deskhand.errors import DeskhandError
 from deskhand.understanding.actions import actions_asked, actions_shown
-from deskhand.understanding.phrasing import Phrases, clauses, opening, phrases_of, spelling, without_values
+from deskhand.understanding.phrasing import (
+    Phrases,
+    clauses,
+    opening,
+    phrases_of,
+    spelling,
+    without_manners,
+    without_values,
+)
 from deskhand.understanding.slices import Slices
 
 if TYPE_CHECKING:
     from deskhand.understanding.neighbours import Match
 
 CANDIDATES = 3
+FAR = 0.6
 CLEARER_BY = 0.2
 KEPT_ROUTERS = 3
 RETRY_SECONDS = 300
@@ -72,7 +81,8 @@ class Router:
         exact = [name for name in self._exact.get(spelling(text), ()) if name in allowed]
         if len(exact) == len(names) == 1:
             return Routing(exact[0], (exact[0],), unrelated=False)
-        whole = match(text)
+        request = without_manners(text, self._exact)
+        whole = match(request)
         candidates = tuple(dict.fromkeys([*exact, *(self._names[place] for place in whole.ranked)]))[:CANDIDATES]
         if exact:
             return Routing(exact[0] if len(exact) == 1 else None, candidates, unrelated=False)
@@ -81,7 +91,7 @@ class Router:
         if limits.is_sure(whole):
             return Routing(candidates[0] if self._does(candidates[0], text) else None, candidates, unrelated=False)
         # A story around the request takes the message away from every example, though one clause is near.
-        parts = map(match, clauses(text) if whole.closeness < 1 - CLEARER_BY else ())
+        parts = map(match, clauses(request) if whole.closeness < FAR else ())
         clear = {p.ranked[0] for p in parts if limits.is_sure(p) and p.closeness >= whole.closeness + CLEARER_BY}
         if len(clear) == 1 and (name := self._names[clear.pop()]) in candidates and self._does(name, text):
             return Routing(name, tuple(dict.fromkeys([name, *candidates])), unrelated=False)

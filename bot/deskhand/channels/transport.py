@@ -1,6 +1,6 @@
 """HTTP as both platforms are spoken to."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Mapping
 from typing import Self
 
 import aiohttp
@@ -8,6 +8,7 @@ from msgspec import Struct
 from yarl import URL
 
 from deskhand.channels.channel import TryLater
+from deskhand.deadlines import Deadlines
 
 REQUEST_SECONDS = 8
 LONGEST_RETRY_AFTER = 3600
@@ -31,12 +32,13 @@ class Transport:
     def __init__(self, platform: str, proxy: str | None = None) -> None:
         self._platform = platform
         self._proxy = proxy
+        self._deadlines = Deadlines()
         self._session: aiohttp.ClientSession | None = None
 
     async def __aenter__(self) -> Self:
         # A token must not be among the session's own headers, since aiohttp also sends those to a proxy.
         self._session = aiohttp.ClientSession(
-            timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS), cookie_jar=aiohttp.DummyCookieJar(), proxy=self._proxy
+            timeout=aiohttp.ClientTimeout(), cookie_jar=aiohttp.DummyCookieJar(), proxy=self._proxy
         )
         return self
 
@@ -50,10 +52,15 @@ class Transport:
         if not self._session:
             raise TryLater(f"The connections to {self._platform} are closed", may_have_arrived=False)
         try:
-            response = await self._session.request(method, url, headers=headers, data=body)
-            # Reading gives the connection back, or closes it on any failure.
-            return Answer(response.status, response.headers, await response.read())
+            request = self._session.request(method, url, headers=headers, data=body)
+            return await self._deadlines.within(REQUEST_SECONDS, _answer_to(request))
         except (aiohttp.ClientError, TimeoutError) as error:
             never_connected = isinstance(error, aiohttp.ClientConnectorError)
             reason = f"{self._platform} cannot be reached ({type(error).__name__})"
             raise TryLater(reason, may_have_arrived=not never_connected) from None
+
+
+async def _answer_to(request: Awaitable[aiohttp.ClientResponse]) -> Answer:
+    response = await request
+    # Reading gives the connection back, or closes it on any failure.
+    return Answer(response.status, response.headers, await response.read())

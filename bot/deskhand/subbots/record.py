@@ -1,6 +1,7 @@
 """The record of one call: its inputs, request, response, timing and mapping, masked and kept short."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from deskhand.desk.data import as_text
 from deskhand.engine.events import CallEnded
@@ -86,4 +87,9 @@ class CallRecord:
 
 def _header(name: str, value: str, masks: Masks) -> str:
     masked = masks.text(value)
-    return MASK if value and MASK not in masked and SECRET_NAME.search(name) else masked
+    return MASK if value and MASK not in masked and _names_a_secret(name) else masked
+
+
+@lru_cache(maxsize=256)
+def _names_a_secret(header: str) -> bool:
+    return SECRET_NAME.search(header) is not None

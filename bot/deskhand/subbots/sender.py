@@ -1,11 +1,13 @@
 """The one place where a sub-bot's request goes on the wire."""
 
 import ssl
+from collections.abc import Awaitable
 from functools import cache, partial
 
 import aiohttp
 from yarl import URL
 
+from deskhand.deadlines import Deadlines
 from deskhand.subbots.credentials import Credentials, Outgoing
 from deskhand.subbots.handoff import CallFailed
 from deskhand.subbots.reply import NoReply, Reply
@@ -21,6 +23,7 @@ class Sender:
         # A server may close an idle connection just as it is reused. A request that is lost in that way looks
         # like one that was carried out, so whatever cannot be sent again gets a connection of its own.
         self._fresh = _session(keep_alive=False)
+        self._deadlines = Deadlines()
 
     async def close(self) -> None:
         await self._pooled.close()
@@ -30,36 +33,68 @@ class Sender:
         self, outgoing: Outgoing, credentials: Credentials, timeout: float, largest: int, *, only_once: bool
     ) -> Reply | NoReply:
         url = URL(outgoing.url, encoded=True)
+        request = (self._fresh if only_once else self._pooled).request(
+            outgoing.method,
+            url,
+            headers=outgoing.headers,
+            data=outgoing.body,
+            allow_redirects=False,
+            ssl=_tls(credentials),
+            timeout=_connect_timeout(timeout),
+            middlewares=() if outgoing.method.isupper() else (partial(_keep_case, outgoing.method),),
+        )
+        received = _Received()
         try:
-            response = await (self._fresh if only_once else self._pooled).request(
-                outgoing.method,
-                url,
-                headers=outgoing.headers,
-                data=outgoing.body,
-                allow_redirects=False,
-                ssl=_tls(credentials),
-                timeout=_timeouts(timeout),
-                middlewares=() if outgoing.method.isupper() else (partial(_keep_case, outgoing.method),),
-            )
-        except aiohttp.ClientConnectorCertificateError as error:
-            raise CallFailed(
-                f"the certificate of {url.host} is not trusted: {error.certificate_error}. "
-                "If a private authority issued it, name that under the connection's `tls: {ca: …}`"
-            ) from None
-        except aiohttp.ClientConnectorError as error:
-            return NoReply(f"could not connect to {url.host_port_subcomponent}: {error.strerror or error}", sent=False)
-        except aiohttp.ConnectionTimeoutError:
-            return NoReply(f"could not connect to {url.host_port_subcomponent} in time", sent=False)
-        except TimeoutError:
-            return NoReply(f"there was no answer within {timeout:g}s", sent=True)
-        except aiohttp.ClientError as error:
-            return NoReply(f"the connection was lost before an answer came ({type(error).__name__})", sent=True)
+            await self._deadlines.within(timeout, received.read(request, largest))
+        except (aiohttp.ClientError, TimeoutError) as error:
+            if not received.status:
+                return _no_reply(error, url, timeout)
+            received.fault = f"the answer was {received.status}, but its body did not arrive whole"
+        return Reply(received.status, received.headers, bytes(received.body), received.fault)
+
+
+class _Received:
+    """As much of an answer as has come, which is kept if the rest does not."""
+
+    def __init__(self) -> None:
+        self.status = 0
+        self.headers: dict[str, str] = {}
+        self.body = bytearray()
+        self.fault = ""
+
+    async def read(self, request: Awaitable[aiohttp.ClientResponse], largest: int) -> None:
+        response = await request
+        self.status, headers = response.status, self.headers
+        for name, value in response.headers.items():
+            name = name.lower()
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
         try:
-            return await _read(response, largest)
+            while not self.fault and (chunk := await response.content.readany()):
+                self.body += chunk
+                if len(self.body) > largest:
+                    self.fault = (
+                        f"the answer is over {largest:,} bytes. Ask the API for less, or raise `largest_response`"
+                    )
         finally:
             # A body that was read to its end has given its connection back already.
             if not response.closed:
                 response.close()
+
+
+def _no_reply(error: aiohttp.ClientError | TimeoutError, url: URL, timeout: float) -> NoReply:
+    match error:
+        case aiohttp.ClientConnectorCertificateError():
+            raise CallFailed(
+                f"the certificate of {url.host} is not trusted: {error.certificate_error}. "
+                "If a private authority issued it, name that under the connection's `tls: {ca: …}`"
+            ) from None
+        case aiohttp.ClientConnectorError():
+            return NoReply(f"could not connect to {url.host_port_subcomponent}: {error.strerror or error}", sent=False)
+        case aiohttp.ConnectionTimeoutError():
+            return NoReply(f"could not connect to {url.host_port_subcomponent} in time", sent=False)
+        case TimeoutError():
+            return NoReply(f"there was no answer within {timeout:g}s", sent=True)
+    return NoReply(f"the connection was lost before an answer came ({type(error).__name__})", sent=True)
 
 
 def _session(keep_alive: bool) -> aiohttp.ClientSession:
@@ -76,10 +111,10 @@ def _session(keep_alive: bool) -> aiohttp.ClientSession:
 
 
 @cache
-def _timeouts(timeout: float) -> aiohttp.ClientTimeout:
+def _connect_timeout(timeout: float) -> aiohttp.ClientTimeout:
     # Connecting gives up first, so that a write which never left is known not to have.
     connect = min(timeout / 2, LONGEST_CONNECT)
-    return aiohttp.ClientTimeout(total=timeout, connect=connect, ceil_threshold=float("inf"))
+    return aiohttp.ClientTimeout(connect=connect, ceil_threshold=float("inf"))
 
 
 async def _keep_case(
@@ -87,22 +122,6 @@ async def _keep_case(
 ) -> aiohttp.ClientResponse:
     request.method = method
     return await send(request)
-
-
-async def _read(response: aiohttp.ClientResponse, largest: int) -> Reply:
-    headers: dict[str, str] = {}
-    for name, value in response.headers.items():
-        name = name.lower()
-        headers[name] = f"{headers[name]}, {value}" if name in headers else value
-    body, fault = bytearray(), ""
-    try:
-        while not fault and (chunk := await response.content.readany()):
-            body += chunk
-            if len(body) > largest:
-                fault = f"the answer is over {largest:,} bytes. Ask the API for less, or raise `largest_response`"
-    except aiohttp.ClientError, TimeoutError:
-        fault = f"the answer was {response.status}, but its body did not arrive whole"
-    return Reply(response.status, headers, bytes(body), fault)
 
 
 def _tls(credentials: Credentials) -> ssl.SSLContext | bool:

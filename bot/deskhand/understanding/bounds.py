@@ -1,5 +1,7 @@
 """What a field's limits and question say about which reading is meant. The engine is what enforces limits."""
 
+from functools import lru_cache
+
 from deskhand.desk.data import Json
 from deskhand.desk.expressions import Shape
 from deskhand.desk.field import Field
@@ -23,12 +25,21 @@ def lean_of(field: Field, expectation: Expectation) -> Lean:
     """Whether a date field looks back or ahead, by its limits or the tense of its question."""
     if field.type not in ("date", "datetime"):
         return None
-    back, ahead = (bool(limit and limit.names & {"today", "now"}) for limit in (field.max, field.min))
+    back, ahead = _moves_with_today(field.max), _moves_with_today(field.min)
     if back != ahead:
         limit = field.max if back else field.min
         if "duration" not in (limit.names if limit else ()):
             return "past" if back else "future"
-    return tense_of(field.ask.source.lower()) if field.ask else None
+    return _tense_asked(field.ask.source) if field.ask else None
+
+
+def _moves_with_today(limit: Shape | None) -> bool:
+    return bool(limit and limit.names & {"today", "now"})
+
+
+@lru_cache(maxsize=1024)
+def _tense_asked(question: str) -> Lean:
+    return tense_of(question.lower())
 
 
 def halves_named(question: str) -> set[bool]:

@@ -46,18 +46,20 @@ def find_ids(utterance: Utterance, pattern: Pattern) -> list[Mention[str]]:
 
 def _candidates(typed: str) -> Iterator[tuple[int, int]]:
     parts = list(_PART.finditer(typed))
+    # Only pieces of a code are joined: each has a digit, but for a short prefix or suffix.
+    pieces = {
+        at
+        for at, part in enumerate(parts[1:], 1)
+        if (len(part[0]) <= 4 and part[0].isupper()) or (not part[0].isalpha() and any(map(str.isdigit, part[0])))
+    }
     for index, first in enumerate(parts):
         if first[0].lower() in FILLER and not first[0].isupper():
             continue
         yield first.span()
-        previous = first
-        for last in parts[index + 1 : index + MOST_PARTS]:
-            # Only pieces of a code are joined: each has a digit, but for a short prefix or suffix.
-            is_piece = any(map(str.isdigit, last[0])) or (len(last[0]) <= 4 and last[0].isupper())
-            if not is_piece or typed[previous.end() : last.start()] != " ":
+        for at in range(index + 1, index + MOST_PARTS) if pieces else ():
+            if at not in pieces or typed[parts[at - 1].end() : parts[at].start()] != " ":
                 break
-            yield first.start(), last.end()
-            previous = last
+            yield first.start(), parts[at].end()
 
 
 def _fitted(written: str, matcher: Matcher) -> str | None:

@@ -141,3 +141,18 @@ async def test_a_full_redis_refuses_a_push_but_takes_the_commit_that_travels_wit
             await committing
 
             assert replies.entries == stored("second")
+
+
+async def test_a_step_that_failed_half_way_and_is_offered_again_removes_no_later_entry(redis):
+    lanes = await open_lanes(redis)
+    await redis.set("text", "", ex=60)
+    [lease] = await lanes.push("first", INBOX, ["first"])
+    step, token = Step(stored("first"), writes=[("RPUSH", "text", "")]), lanes.unique()
+    with pytest.raises(RedisUnavailable):
+        await lanes.commit(lease, step, token)
+    [later] = await lanes.push("second", INBOX, ["second"])
+
+    assert await lanes.commit(lease, step, token) == (False, [])
+
+    await commit(lanes, later)
+    assert later.entries == stored("second")

@@ -14,10 +14,10 @@ _SIGN_OUT = re.compile(
 
 def connections_to_leave(turn: TurnInHand, text: str) -> list[str]:
     """Nothing unless the whole message asks to sign out, of everything or of one connection by its name or title."""
-    if not (asked := _SIGN_OUT.fullmatch(" ".join(text.casefold().split()).rstrip(".!"))):
-        return []
     desk = turn.parts.store.versions.desk_for(turn.kept.conversation.user)
     names = desk.per_user_connections
+    if not (names and (asked := _SIGN_OUT.fullmatch(" ".join(text.casefold().split()).rstrip(".!")))):
+        return []
     return [name for name in names if asked[1] in (None, name.casefold(), desk.connection_title(name).casefold())]
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Literal
 
@@ -25,8 +25,6 @@ MOST_TAKEN = 50
 
 LaneKind = Literal["inbox", "replies", "staff", "call"]
 Write = tuple[str, ...]
-# A lane's name, whether to take it if it is free, and the entries.
-_Push = tuple[str, bool, list[str]]
 
 _POLL = Script("lanes", "poll")
 _RENEW = Script("lanes", "renew")
@@ -136,17 +134,21 @@ class Lanes:
         self, once: str, lane: Lane, entry: object, writes: Sequence[Write] = (), longest: int = 0
     ) -> list[Lease] | None:
         """Returns the lane if it was free, or None if something called `once` was pushed before."""
-        shard, token, asked_at = self._store.shard_of(lane.person), self.unique(), time.monotonic()
+        shard, token, safe_until = self._store.shard_of(lane.person), self.unique(), time.monotonic() + LEASE_SECONDS
         # Any worker can apply an event, so staff can act from a terminal with no server running.
         take = self.takes_work and (lane.kind == "inbox" or lane.platform in self.platforms)
-        pushes = [(lane.name, take, [encode(entry)])]
+        pushed = [encode(entry)]
         answer = await self._store.steps.take(
-            shard, "push", shard.once(once), str(ONCE_SECONDS), token, pushes, writes, longest
+            shard, "push", shard.once(once), str(ONCE_SECONDS), token, [(lane.name, take, pushed)], writes, longest
         )
         if answer is None:
             raise LaneFull(f"{lane.person} already has {longest} messages waiting. Send this one again later.")
         new, views = answer
-        return _leases(views, shard, token, asked_at, pushes) if new else None
+        if not new:
+            return None
+        return [
+            Lease(lane, shard, token, shown or _in_view(pushed), 0, memory, safe_until) for _, shown, memory in views
+        ]
 
     async def commit(self, lease: Lease, step: Step, token: str) -> tuple[bool, list[Lease]]:
         """Returns whether the step was applied, and the other lanes that it took.
@@ -154,11 +156,10 @@ class Lanes:
         The lease is brought up to date, and has no entries once it is finished or lost. After a fault,
         the same step can be committed again with the same `token`.
         """
-        asked_at = time.monotonic()
-        pushes = [
-            (lane.name, lane.platform in self.platforms and lane != step.held_back, list(map(encode, entries)))
-            for lane, entries in step.pushes.items()
-        ]
+        safe_until, lanes, pushes = time.monotonic() + LEASE_SECONDS, [*step.pushes, lease.lane], []
+        for lane, entries in step.pushes.items():
+            take = lane.platform in self.platforms and lane != step.held_back
+            pushes.append((lane.name, take, list(map(encode, entries))))
         done = _places(step.done, lease.entries)
         applied, views = await self._store.steps.take(
             lease.shard,
@@ -177,18 +178,22 @@ class Lanes:
         lease.token, lease.entries, taken = token, [], []
         if step.done and (applied or not step.only_at_length):
             lease.lapses, lease.failures, lease.delays, lease.begun = 0, 0, 0, False
-        for held in _leases(views, lease.shard, token, asked_at, pushes) if views else ():
-            if held.lane == lease.lane:
-                lease.entries, lease.memory, lease.safe_until = held.entries, held.memory, held.safe_until
+        for number, shown, memory in views:
+            lane, shown = lanes[number - 1], _in_view(pushes[number - 1][2]) if shown is None else shown
+            if lane == lease.lane:
+                lease.entries, lease.memory, lease.safe_until = shown, memory, safe_until
             else:
-                taken.append(held)
-        return bool(applied), taken
+                taken.append(Lease(lane, lease.shard, token, shown, 0, memory, safe_until))
+        return applied == 1, taken
 
     async def poll(self, shard: Shard, now: float, woke: str) -> list[Lease]:
         """Puts `woke` in the inbox of each conversation whose timer is due, and takes what nobody is working on."""
-        token, asked_at = self.unique(), time.monotonic()
+        token, safe_until = self.unique(), time.monotonic() + LEASE_SECONDS
         views = await self._store.evaluate(shard, _POLL, list(self.platforms), repr(now), woke, token, MOST_TAKEN)
-        return _leases(views, shard, token, asked_at)
+        return [
+            Lease(Lane(*name.decode().split("/", 3)), shard, token, entries, lapses, memory, safe_until)
+            for name, entries, lapses, memory in views
+        ]
 
     async def renew(self, shard: Shard, leases: Sequence[Lease]) -> None:
         asked_at = time.monotonic()
@@ -218,14 +223,5 @@ def _places(done: Sequence[bytes], entries: list[bytes]) -> list[str]:
     return places
 
 
-def _leases(
-    views: Iterable[Reply], shard: Shard, token: str, asked_at: float, pushes: Sequence[_Push] = ()
-) -> list[Lease]:
-    leases = []
-    for stored_name, entries, lapses, memory in views:
-        name = stored_name.decode()
-        for pushed_to, _, pushed in pushes if entries is None else ():
-            if pushed_to == name:
-                entries = list(map(str.encode, pushed[:MOST_IN_VIEW]))
-        leases.append(Lease(Lane(*name.split("/", 3)), shard, token, entries, lapses, memory, asked_at + LEASE_SECONDS))
-    return leases
+def _in_view(pushed: list[str]) -> list[bytes]:
+    return list(map(str.encode, pushed[:MOST_IN_VIEW]))

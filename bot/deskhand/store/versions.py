@@ -74,8 +74,11 @@ class Versions:
 
     async def desks(self, user: User, versions: Iterable[str]) -> Desks:
         """The user's desk, with the versions that their tickets began on."""
-        current = self.desk_for(user)
-        return Desks(current, {version: await self.desk(version) for version in versions if version != current.version})
+        current, earlier = self.desk_for(user), {}
+        for version in versions:
+            if version != current.version:
+                earlier[version] = await self.desk(version)
+        return Desks(current, earlier)
 
     async def desk(self, version: str) -> Desk:
         desk = self._compiled.get(version)

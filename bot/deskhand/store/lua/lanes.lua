@@ -16,13 +16,14 @@ local function enter(shard)
 end
 enter(KEYS[1])
 
-local now
+local now, moments = nil, {}
 local function after(milliseconds)
   if not now then
     local time = call('TIME')
     now = time[1] * 1000 + math.floor(time[2] / 1000)
   end
-  return string.format('%d', now + milliseconds)
+  moments[milliseconds] = moments[milliseconds] or string.format('%d', now + milliseconds)
+  return moments[milliseconds]
 end
 
 local function due(lane)
@@ -35,34 +36,34 @@ local function entries_of(lane)
   return call('LRANGE', key, '0', LAST_IN_VIEW)
 end
 
--- What a holder needs: the lane, its first entries, how often it was abandoned, and what it remembers.
--- `entries` is false when they are just those that it pushed.
-local function view(lane, entries, lapsed)
+-- What a lane's holder needs besides its entries.
+local function memory_of(lane)
   local platform, kind, topic, person = string.match(lane, '^([^/]*)/([^/]*)/([^/]*)/(.*)$')
-  local memory
   if kind == 'inbox' then
-    memory = call('HMGET', prefix .. 'conversation:' .. person, 'state', 'delivered')
+    local memory = call('HMGET', prefix .. 'conversation:' .. person, 'state', 'delivered')
     if not memory[1] then memory[3] = call('INCR', prefix .. 'numbers') end
+    return memory
   elseif kind == 'replies' then
-    memory = call('HMGET', prefix .. 'conversation:' .. person, 'delivered')
+    return call('HMGET', prefix .. 'conversation:' .. person, 'delivered')
   elseif kind == 'staff' then
-    memory = call('HMGET', prefix .. 'ticket:' .. topic, 'card:' .. platform)
+    return call('HMGET', prefix .. 'ticket:' .. topic, 'card:' .. platform)
   end
-  return {lane, entries, lapsed or 0, memory or {}}
+  return {}
 end
 
 local function write(commands)
   for _, command in ipairs(commands) do call(unpack(command)) end
 end
 
--- Each push is {lane, whether to take it if it is free, entries}. Lanes that are taken are added to `views`.
+-- Each push is {lane, whether to take it if it is free, entries}. For each lane that is taken, `views` gains
+-- {the push's number, the lane's first entries or false if they are just those pushed, its memory}.
 local function push(pushes, token, views)
-  for _, pushed in ipairs(pushes) do
+  for n, pushed in ipairs(pushes) do
     local lane, entries = pushed[1], pushed[3]
     local length = call('RPUSH', prefix .. 'lane:' .. lane, unpack(entries))
     if pushed[2] and call('HSETNX', leases, lane, token) == 1 then
       call('ZADD', due(lane), after(LEASE_MS), lane)
-      views[#views + 1] = view(lane, length > #entries and entries_of(lane))
+      views[#views + 1] = {n, length > #entries and entries_of(lane), memory_of(lane)}
     else
       call('ZADD', due(lane), 'NX', after(0), lane)
     end
@@ -73,11 +74,11 @@ end
 -- For a script that is run again because its answer was lost: the lanes that its first run took.
 local function taken_before(pushes, token)
   local views = {}
-  for _, pushed in ipairs(pushes) do
+  for n, pushed in ipairs(pushes) do
     local lane = pushed[1]
     if call('HGET', leases, lane) == token then
       call('ZADD', due(lane), after(LEASE_MS), lane)
-      views[#views + 1] = view(lane, entries_of(lane))
+      views[#views + 1] = {n, entries_of(lane), memory_of(lane)}
     end
   end
   return views

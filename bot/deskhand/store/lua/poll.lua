@@ -1,4 +1,5 @@
--- Turns timers that are due into events, then takes the lanes that are due. Answers the lanes taken.
+-- Turns timers that are due into events, then takes the lanes that are due.
+-- Answers {lane, its first entries, how often it was abandoned, its memory} for each.
 
 local platforms, clock, woke, token, most = unpack(arguments)
 local views = {}
@@ -20,7 +21,7 @@ for _, platform in ipairs(platforms) do
       call('HSET', leases, lane, token)
       call('ZADD', schedule, after(LEASE_MS), lane)
       local lapsed = abandoned and call('HINCRBY', lapses, lane, 1) or tonumber(call('HGET', lapses, lane) or 0)
-      views[#views + 1] = view(lane, entries, lapsed)
+      views[#views + 1] = {lane, entries, lapsed, memory_of(lane)}
     end
   end
 end

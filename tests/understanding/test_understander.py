@@ -134,6 +134,14 @@ async def test_a_procedure_outside_the_users_audience_is_neither_started_nor_off
     assert "unlock" not in repr(await understand(OPENING, "unlock my card"))
 
 
+@pytest.mark.parametrize("expectation", [OPENING, asking("level"), asking("start_date", "holiday")])
+@pytest.mark.parametrize(
+    "text", ["Don’t book time off", "I haven't lost my account", "level 12. Also, do not book time off"]
+)
+async def test_a_request_that_is_declined_or_denied_starts_nothing(understand, expectation, text):
+    assert not any(isinstance(command, Start) for command in await understand(expectation, text))
+
+
 async def test_a_new_request_mid_way_is_not_mistaken_for_an_answer(understand):
     assert await understand(asking("level"), "I need 5 days of vacation") == (Start("holiday"),)
 

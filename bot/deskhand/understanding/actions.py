@@ -37,10 +37,9 @@ _LEAD = (
 # The verbs alone are far quicker to look for.
 _ASKED = {action: (re.compile(verbs), re.compile(rf"{_LEAD}(?:{verbs})\b")) for action, (verbs, _) in _ACTIONS.items()}
 # "Delete" also stands for "deleting" and "deletion", but "since I changed phones" only tells a story.
-_SHOWN = {
-    action: re.compile(rf"(?<!\bi )\b(?:{re.sub(r'e(?=[|]|$)', '', verbs)}|{more})")
-    for action, (verbs, more) in _ACTIONS.items()
-}
+_STEMS = {action: re.sub(r"e(?=[|]|$)", "", verbs) for action, (verbs, _) in _ACTIONS.items()}
+_SHOWN = {action: re.compile(rf"(?<!\bi )\b(?:{_STEMS[action]}|{more})") for action, (_, more) in _ACTIONS.items()}
+_NAMED = re.compile("|".join(f"(?P<{action}>{stems})" for action, stems in _STEMS.items()))
 _UNWANTED = re.compile(r"\b(?:(?:don'?t|do not|no longer) (?:want|need)|no need)\b")
 
 
@@ -56,6 +55,14 @@ def actions_shown(texts: Iterable[str]) -> set[str]:
     plain = list(map(_plain, texts))
     shown = {action for action, words in _SHOWN.items() if any(map(words.search, plain))}
     return shown.union(*map(actions_asked, plain))
+
+
+def action_of(word: str) -> str | None:
+    """The action that a verb names, in any of its forms."""
+    if word in ("stop", "end", "quit", "disable", "block", "freeze"):
+        return "end"
+    found = _NAMED.match(word)
+    return found.lastgroup if found else None
 
 
 def _plain(text: str) -> str:

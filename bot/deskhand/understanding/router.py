@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from deskhand.desk.desk import Desk
 from deskhand.errors import DeskhandError
 from deskhand.understanding.actions import actions_asked, actions_shown
+from deskhand.understanding.denials import Claims
 from deskhand.understanding.phrasing import (
     Phrases,
     clauses,
@@ -61,6 +62,7 @@ class Router:
         for name, own in phrases.items():
             self._exact.setdefault(spelling(own.title), {name: None})
         self._actions = cache(lambda name: actions_shown(phrases[name].texts))
+        self._claims = cache(lambda name: Claims.of(phrases[name]))
         self._terms = {spelling(w) for own in phrases.values() for text in own.texts for w in text.split()}
 
     async def route(self, text: str, allowed: Collection[str]) -> Routing:
@@ -99,7 +101,9 @@ class Router:
 
     def _does(self, name: str, text: str) -> bool:
         asked = actions_asked(text)
-        return not asked or not asked.isdisjoint(self._actions(name))
+        if asked and asked.isdisjoint(self._actions(name)):
+            return False
+        return not self._claims(name).are_denied_by(text)
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ import re
 from deskhand.desk.records import RANGES
 from deskhand.engine.search.query import Computation, Figure
 from deskhand.understanding.search.words import Words
+from deskhand.understanding.values.mention import grammar
 
 MOST_RANKED = 10_000
 
@@ -66,6 +67,8 @@ def _sorting(words: Words) -> Computation | None:
 
 def _grouping(words: Words) -> str:
     records = words.records
+    if not grammar(_PER, "|each ").search(words.text):
+        return ""
     groups = [name for name in records.columns if name not in records.of_type("number")]
     if name := _named(words, groups, _PER, _AFTER_A_GROUP) or _named(words, groups, "each "):
         return name

@@ -13,6 +13,9 @@ _QUOTED = r"""(?<!\w)(?:"(?P<double>[^"]{1,200})"|'(?P<single>[^"]{1,200}?)')(?!
 LINKS = r"(?: (?:is|are|was|to|by|of|in|named|called|contains?|containing|like)(?!\w)| ?[:=])*"
 JOINT = r" ?(?:,? ?\b(?:and|or)\b|[,&/]) ?(?:(?:to|by|in) )?"
 
+# Where an option is named, its value, and whether that name is an everyday word.
+_Mentioned = tuple[Span, str, bool]
+
 
 def read_quoted(words: Words) -> Iterator[Condition]:
     """What is in quotes, or has a filter's `pattern`, is one value whatever its words are."""
@@ -42,17 +45,18 @@ def read_quoted(words: Words) -> Iterator[Condition]:
 def read_options(words: Words, asked: str | None) -> Iterator[Condition]:
     """Where two columns have the same option, it goes to the one that is named beside it, or else the first."""
     names = [name for name in words.records.of_type(*SELECTS) if name in words.records.filters]
+    mentioned = {name: mentions for name in names if (mentions := _option_mentions(words, name))}
     for needs_naming in (True, False):
-        for name in names:
-            yield from _options_of(words, name, needs_naming and name != asked)
+        for name, mentions in mentioned.items():
+            yield from _options_of(words, name, mentions, needs_naming and name != asked)
 
 
-def _options_of(words: Words, name: str, needs_naming: bool) -> Iterator[Condition]:
+def _options_of(words: Words, name: str, mentions: list[_Mentioned], needs_naming: bool) -> Iterator[Condition]:
     utterance, offered = words.utterance, words.records.columns[name].offered
     wanted, unwanted = list[str](), list[str]()
     labels = any_phrase(option.label for option in offered.values())
     last_end, negated = None, False
-    for (start, end), value, is_everyday in _option_mentions(words, name):
+    for (start, end), value, is_everyday in mentions:
         lead = utterance.before(start, rf"{words.column(name)}{LINKS}(?: not)?")
         tail = utterance.after(end, words.column(name))
         joined = last_end is not None and utterance.joins(last_end, start, f"{JOINT}|nor")
@@ -75,7 +79,7 @@ def _options_of(words: Words, name: str, needs_naming: bool) -> Iterator[Conditi
         yield Condition(name, tuple(pick_of(words.records, name, value) for value in values), by_exclusion=not wanted)
 
 
-def _option_mentions(words: Words, name: str) -> list[tuple[Span, str, bool]]:
+def _option_mentions(words: Words, name: str) -> list[_Mentioned]:
     offered = words.records.columns[name].offered
     called = [(value, text) for value, option in offered.items() for text in (option.label, *option.words)]
     mentions = [

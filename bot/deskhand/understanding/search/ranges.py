@@ -36,7 +36,10 @@ def read_ranges(words: Words) -> Iterator[Condition]:
 
 def _rest(words: Words, *struck: Span) -> Utterance:
     """What is not yet understood, so that the 3 of "top 3 may…" is no day."""
-    letters = [letter if words.is_free((at, at + 1)) else "|" for at, letter in enumerate(words.utterance.folded)]
+    typed, folded = words.utterance.typed, words.utterance.folded
+    if not struck and words.is_free((0, len(folded))):
+        return words.utterance if folded == typed else replace(words.utterance, typed=folded)
+    letters = [letter if words.is_free((at, at + 1)) else "|" for at, letter in enumerate(folded)]
     for start, end in struck:
         letters[start:end] = "|" * (end - start)
     return replace(words.utterance, typed="".join(letters))

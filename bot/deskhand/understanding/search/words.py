@@ -30,7 +30,12 @@ MOST_PARTS = 8
 
 
 def any_phrase(phrases: Iterable[str]) -> str:
-    """A pattern for `grammar`, which takes singular and plural alike."""
+    """A pattern for `grammar`, which takes singular and plural alike. The phrases are kept, so must be the desk's."""
+    return _any_phrase(*phrases)
+
+
+@lru_cache(maxsize=4096)
+def _any_phrase(*phrases: str) -> str:
     spelled = sorted({words_of(phrase.lower()) for phrase in phrases} - {""}, key=len, reverse=True)
     return "(?:" + ("|".join(_either_number(phrase).replace(" ", r"[\s_-]+") for phrase in spelled) or "(?!)") + ")"
 
@@ -42,8 +47,8 @@ def _either_number(phrase: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _column_pattern(*names: str) -> str:
-    return any_phrase(names)
+def _column_pattern(noun: str, *names: str) -> str:
+    return any_phrase(name for name in names if not grammar(noun).fullmatch(name.lower()))
 
 
 class Words:
@@ -51,20 +56,19 @@ class Words:
         self.records = records
         self.utterance = utterance
         self.text = utterance.text
-        self.noun = _column_pattern(*records.called)
+        self.noun = any_phrase(records.called)
         self._taken = bytearray(len(self.text))
         self._refused = bytearray(len(self.text))
 
     def column(self, name: str) -> str:
         """A pattern for what a column is called, less any word that stands for the records themselves."""
-        names = (name, self.records.title(name), *self.records.columns[name].words)
-        return _column_pattern(*(one for one in names if not grammar(self.noun).fullmatch(one.lower())))
+        return _column_pattern(self.noun, name, self.records.title(name), *self.records.columns[name].words)
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         """Whole words that are not yet understood."""
-        return (
-            found for found in grammar(rf"(?<!\w)(?:{pattern})(?!\w)").finditer(self.text) if self.is_free(found.span())
-        )
+        for found in grammar(r"(?<!\w)(?:", pattern, r")(?!\w)").finditer(self.text):
+            if self.is_free(found.span()):
+                yield found
 
     def take_first(self, pattern: str) -> re.Match[str] | None:
         if found := next(self.find(pattern), None):
@@ -72,7 +76,7 @@ class Words:
         return found
 
     def is_free(self, span: Span) -> bool:
-        return not any(self._taken[slice(*span)])
+        return 1 not in self._taken[span[0] : span[1]]
 
     def take(self, span: Span) -> None:
         self._taken[slice(*span)] = b"\1" * (span[1] - span[0])

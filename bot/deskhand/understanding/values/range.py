@@ -1,14 +1,16 @@
 """Ranges of numbers, dates or times: "between 1,000 and 2,000", "over 20k", "last month", "since May"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from deskhand.understanding.values.calendar import STEPS, Calendar, Lean, period_around, shifted, tense_of
-from deskhand.understanding.values.conventions import any_of
+from deskhand.understanding.values.conventions import Conventions, any_of
 from deskhand.understanding.values.date import UNTIL, find_dates
 from deskhand.understanding.values.date_grammar import COUNT, count_of
 from deskhand.understanding.values.mention import Mention, Needs, distinct, grammar, longest
@@ -90,8 +92,7 @@ def _periods(utterance: Utterance, calendar: Calendar) -> Iterator[Mention[Range
         with suppress(ValueError, OverflowError):
             other = shifted(today, STEPS[found[1]] * count_of(found[2] or "1"), found[3])
             yield Mention(*found.span(), (Range(min(today, other), max(today, other)),), True)
-    named = rf"\b(?:(?P<month>{any_of(months)})|q(?P<quarter>[1-4]))(?:,? (?P<year>(?:19|20)\d\d))?\b"
-    for found in grammar(named).finditer(text):
+    for found in _named_periods(utterance.conventions).finditer(text):
         month = months[found["month"]] if found["month"] else int(found["quarter"]) * 3
         unit = "month" if found["month"] else "quarter"
         inside = [date(int(found["year"]), month, 1)] if found["year"] else calendar.in_some_year(month, 15)
@@ -106,3 +107,9 @@ def _periods(utterance: Utterance, calendar: Calendar) -> Iterator[Mention[Range
         yield Mention(*found.span(), tuple(Range(*period_around(day, unit)) for day in inside), True, needs)
     for found in grammar(r"\b(?:(?<=in\s)|(?<=during\s)|(?<=since\s))(?:19|20)\d\d\b").finditer(text):
         yield Mention(*found.span(), (Range(*period_around(date(int(found[0]), 1, 1), "year")),), True, "question")
+
+
+@lru_cache(maxsize=256)
+def _named_periods(conventions: Conventions) -> re.Pattern[str]:
+    months = any_of(conventions.months)
+    return grammar(rf"\b(?:(?P<month>{months})|q(?P<quarter>[1-4]))(?:,? (?P<year>(?:19|20)\d\d))?\b")

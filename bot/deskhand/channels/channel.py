@@ -11,7 +11,7 @@ from deskhand.messages.card import Card
 from deskhand.messages.message import Message
 
 
-class Arrival(Struct, frozen=True, kw_only=True):
+class Arrival(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`id` is the same for every delivery of one happening, and `at` is on the platform's clock.
 
     `sender` holds whatever the payload says of the person, at least their id. In a shared channel,

@@ -5,7 +5,7 @@ from msgspec import Struct
 from deskhand.engine.search.query import Computation, Condition
 
 
-class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
+class _Command(Struct, frozen=True, tag=True, omit_defaults=True, gc=False):
     pass
 
 

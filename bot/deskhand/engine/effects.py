@@ -13,7 +13,7 @@ from deskhand.messages.text import Marked
 RecordKind = Literal["user", "bot", "staff", "note", "action", "call", "status", "turn"]
 
 
-class _Effect(Struct, frozen=True, tag=True, omit_defaults=True):
+class _Effect(Struct, frozen=True, tag=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -11,7 +11,7 @@ from deskhand.messages.address import Address, Attachment, User
 CallOutcome = Literal["answered", "failed", "unknown", "unusable"]
 
 
-class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
+class _Event(Struct, frozen=True, tag=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -30,7 +30,7 @@ QuestionKind = Literal[
 ]
 
 
-class _Frozen(Struct, frozen=True, omit_defaults=True):
+class _Frozen(Struct, frozen=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Address(Struct, frozen=True, omit_defaults=True):
+class Address(Struct, frozen=True, omit_defaults=True, gc=False):
     """A place to post to. `shared` means that others can read it; `route` is the channel's own."""
 
     platform: str
@@ -13,7 +13,7 @@ class Address(Struct, frozen=True, omit_defaults=True):
     route: str = ""
 
 
-class User(Struct, frozen=True, omit_defaults=True):
+class User(Struct, frozen=True, omit_defaults=True, gc=False):
     """What the platform and the desk know of a person. `external` marks guests and other organisations."""
 
     platform: str
@@ -31,6 +31,6 @@ class User(Struct, frozen=True, omit_defaults=True):
         return self.name or self.email or self.id
 
 
-class Attachment(Struct, frozen=True, omit_defaults=True):
+class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     url: str = ""

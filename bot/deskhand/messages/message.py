@@ -9,7 +9,7 @@ from deskhand.messages.text import MASK, Marked, masked, plain
 MOST_BUTTONS = 5
 
 
-class Button(Struct, frozen=True, omit_defaults=True):
+class Button(Struct, frozen=True, omit_defaults=True, gc=False):
     """`value` comes back unchanged when the button is pressed. The label is plain text."""
 
     label: str
@@ -17,14 +17,14 @@ class Button(Struct, frozen=True, omit_defaults=True):
     style: Literal["default", "primary", "danger"] = "default"
 
 
-class Row(Struct, frozen=True, omit_defaults=True):
+class Row(Struct, frozen=True, omit_defaults=True, gc=False):
     """Cells are plain text. `link` opens the record from its first cell."""
 
     cells: tuple[str, ...]
     link: str = ""
 
 
-class Table(Struct, frozen=True, omit_defaults=True):
+class Table(Struct, frozen=True, omit_defaults=True, gc=False):
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     sensitive: bool = False
@@ -34,7 +34,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
         return "\n".join(map(" | ".join, (self.columns, *rows)))
 
 
-class Message(Struct, frozen=True, omit_defaults=True, tag=True):
+class Message(Struct, frozen=True, omit_defaults=True, tag=True, gc=False):
     """Text, then a table, then buttons. More than `MOST_BUTTONS` buttons are shown as a menu."""
 
     text: Marked

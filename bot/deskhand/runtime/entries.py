@@ -14,7 +14,7 @@ from deskhand.messages.message import Message
 from deskhand.store.format import Decoder
 
 
-class _Entry(Struct, frozen=True, tag=True, omit_defaults=True):
+class _Entry(Struct, frozen=True, tag=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Sequence
+from operator import itemgetter
 from typing import Any
 
 # What Redis answers depends on the command, so each caller gives it a type.
@@ -25,31 +26,29 @@ class Batches[T]:
         self._send = send
         self._largest = largest
         self._rest = rest
-        self._requests: list[T] = []
-        self._futures: list[asyncio.Future[Reply]] = []
+        self._waiting: list[tuple[str, T, asyncio.Future[Reply]]] = []
         self._sender: asyncio.Task[None] | None = None
 
-    def ask(self, request: T) -> asyncio.Future[Reply]:
+    def ask(self, request: T, group: str = "") -> asyncio.Future[Reply]:
+        """A batch is sent and answered in the order of its groups."""
         future = asyncio.get_running_loop().create_future()
-        self._requests.append(request)
-        self._futures.append(future)
+        self._waiting.append((group, request, future))
         if self._sender is None:
             self._sender = asyncio.create_task(self._send_all())
         return future
 
     async def _send_all(self) -> None:
         try:
-            while requests := self._requests[: self._largest]:
-                futures = self._futures[: self._largest]
-                del self._requests[: self._largest], self._futures[: self._largest]
+            while batch := sorted(self._waiting[: self._largest], key=itemgetter(0)):
+                del self._waiting[: self._largest]
                 try:
-                    replies = await self._send(requests)
+                    replies = await self._send([request for _, request, _ in batch])
                 except Exception as error:
-                    replies = [error] * len(requests)
-                for future, reply in zip(futures, replies, strict=True):
+                    replies = [error] * len(batch)
+                for (_, _, future), reply in zip(batch, replies, strict=True):
                     if not future.done():
                         (future.set_exception if isinstance(reply, Exception) else future.set_result)(reply)
                 if self._rest:
-                    await asyncio.sleep(self._rest(len(requests)))
+                    await asyncio.sleep(self._rest(len(batch)))
         finally:
             self._sender = None

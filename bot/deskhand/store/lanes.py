@@ -35,7 +35,7 @@ class LaneFull(DeskhandError):
     pass
 
 
-class Lane(Struct, frozen=True):
+class Lane(Struct, frozen=True, gc=False):
     """Only a worker with a channel for `platform` looks for it. It lives in the shard of its `person`."""
 
     platform: str
@@ -138,8 +138,8 @@ class Lanes:
         # Any worker can apply an event, so staff can act from a terminal with no server running.
         take = self.takes_work and (lane.kind == "inbox" or lane.platform in self.platforms)
         pushed = [encode(entry)]
-        answer = await self._store.steps.take(
-            shard, "push", shard.once(once), str(ONCE_SECONDS), token, [(lane.name, take, pushed)], writes, longest
+        answer = await self._store.steps.push(
+            shard, shard.once(once), str(ONCE_SECONDS), token, [(lane.name, take, pushed)], writes, longest
         )
         if answer is None:
             raise LaneFull(f"{lane.person} already has {longest} messages waiting. Send this one again later.")
@@ -161,9 +161,9 @@ class Lanes:
             take = lane.platform in self.platforms and lane != step.held_back
             pushes.append((lane.name, take, list(map(encode, entries))))
         done = _places(step.done, lease.entries)
-        applied, views = await self._store.steps.take(
+        applied, views = await self._store.steps.commit(
             lease.shard,
-            "commit",
+            lease.lane.kind,
             lease.lane.name,
             lease.token,
             token,

@@ -7,7 +7,6 @@ On a cluster, a script can touch only one shard, so each shard has batches of it
 import asyncio
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
 
 import msgspec
 
@@ -27,15 +26,23 @@ _encode = msgspec.msgpack.Encoder().encode
 
 
 class Steps:
+    """Each step is encoded as it is asked for, so that one which cannot be fails alone.
+
+    A replica has it on return, or a failover could take back a step whose reply or write has already left.
+    """
+
     def __init__(self, pipeline: Pipeline, shards: Sequence[Shard]) -> None:
         self._pipeline = pipeline
         own = [Batches(partial(self._send, shard), MOST_IN_A_SCRIPT, _rest) for shard in shards]
         self._batches = own if pipeline.is_to_a_cluster else [own[0]] * len(shards)
 
-    def take(self, shard: Shard, kind: Literal["push", "commit"], *arguments: object) -> asyncio.Future[Reply]:
-        """A replica has the step on return, or a failover could take back one whose reply or write has left."""
-        # Encoded here, so that a step which cannot be fails alone.
-        return self._batches[shard.index].ask(msgspec.Raw(_encode((kind, shard.prefix, arguments))))
+    def push(self, shard: Shard, *arguments: object) -> asyncio.Future[Reply]:
+        """Pushes go first: a full Redis must refuse them, and refuses nothing once a commit has written."""
+        return self._batches[shard.index].ask(msgspec.Raw(_encode(("push", shard.prefix, *arguments))))
+
+    def commit(self, shard: Shard, lane_kind: str, *arguments: object) -> asyncio.Future[Reply]:
+        """Lanes of a kind go on one after another, which runs faster than taking turns with other code."""
+        return self._batches[shard.index].ask(msgspec.Raw(_encode(("commit", shard.prefix, *arguments))), lane_kind)
 
     async def _send(self, shard: Shard, steps: Sequence[msgspec.Raw]) -> list[Reply]:
         answers = await self._pipeline.run(shard.prefix, _STEPS.command(shard.prefix, steps), replicated=True)

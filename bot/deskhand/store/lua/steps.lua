@@ -1,19 +1,11 @@
--- Takes steps, each given as {kind, its shard's prefix, arguments}. One that fails has an error for its answer.
+-- Takes steps, each given as {kind, its shard's prefix, arguments…}. One that fails has an error for its answer.
 
-local answers = {}
+local kinds, answers = {push = push_once, commit = commit}, {}
 
-local function take_each(kind, take)
-  for n, step in ipairs(arguments) do
-    if step[1] == kind then
-      enter(step[2])
-      local succeeded, answer = pcall(take, unpack(step[3]))
-      if not succeeded and type(answer) ~= 'table' then answer = {err = answer} end
-      answers[n] = answer
-    end
-  end
+for n, step in ipairs(arguments) do
+  enter(step[2])
+  local succeeded, answer = pcall(kinds[step[1]], unpack(step, 3))
+  if not succeeded and type(answer) ~= 'table' then answer = {err = answer} end
+  answers[n] = answer
 end
-
--- Pushes come first: a full Redis must refuse them, and refuses nothing once a commit has written.
-take_each('push', push_once)
-take_each('commit', commit)
 return answers

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskhand.engine.advance import advance
 from deskhand.engine.commands import Command
 from deskhand.engine.desks import Desks
-from deskhand.engine.effects import Effect
+from deskhand.engine.effects import Effect, MakeCall, PrepareCall
 from deskhand.engine.events import Event, ModelUsed, SetAside, StaffActed
 from deskhand.engine.state import Conversation
 from deskhand.engine.timers import next_wake
@@ -18,8 +18,8 @@ from deskhand.engine.wording import worded
 from deskhand.messages.address import Address
 from deskhand.messages.message import Message
 from deskhand.messages.text import Marked, literal
+from deskhand.runtime import head_start
 from deskhand.runtime.entries import Happened, Post
-from deskhand.runtime.head_start import HeadStart
 from deskhand.runtime.order import next_entry
 from deskhand.runtime.outbox import Outbox
 from deskhand.runtime.parts import Parts, Turn
@@ -83,15 +83,27 @@ class TurnInHand:
         if self.model_tokens is not None and outcome.tickets:
             self.step.push(self.lease.lane, Happened(ModelUsed(outcome.tickets[-1].id, self.model_tokens)))
         turn = Turn(event, outcome, before, now)
-        with HeadStart(parts, self.lease) as head_start:
-            # After a commit whose answer was lost, only such a turn can tell whether it still has to be made.
-            following = await head_start.next_event(desks, outcome) if self.can_be_overtaken else None
-            if following and await self._commit_with(desks, turn, *following):
-                return
-            self._add(self.step, desks, turn, entry.answered_by if entry else "")
-            if await self.finish():
-                head_start.leave_to_its_lane()
-                self._announce(turn)
+        # After a commit whose answer was lost, only such a turn can tell whether it still has to be made.
+        if self.can_be_overtaken and (call := head_start.call_to_begin(self.lease, desks, outcome)):
+            await self._commit_after_head_start(desks, turn, call)
+        else:
+            await self._commit(desks, turn, entry.answered_by if entry else "")
+
+    async def _commit(self, desks: Desks, turn: Turn, answered_by: str = "") -> bool:
+        self._add(self.step, desks, turn, answered_by)
+        if applied := await self.finish():
+            self._announce(turn)
+        return applied
+
+    async def _commit_after_head_start(self, desks: Desks, turn: Turn, call: MakeCall | PrepareCall) -> None:
+        is_in_its_lane = False
+        try:
+            event = await head_start.begin(self.parts, self.lease, desks, turn.before.user, call)
+            if not (event and await self._commit_with(desks, turn, call, event)):
+                is_in_its_lane = await self._commit(desks, turn)
+        finally:
+            if not is_in_its_lane:
+                head_start.forget_read(self.parts, call.call)
 
     async def _commit_with(self, desks: Desks, turn: Turn, carried_out: Effect, event: Event) -> bool:
         """Commits a turn with the one that follows from it, unless something has arrived to go between them."""

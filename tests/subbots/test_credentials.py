@@ -1,16 +1,12 @@
 import asyncio
 import hmac
-import ipaddress
 import ssl
-from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import pytest
 from aiohttp import web
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.fakes.certificates import self_signed
 from tests.subbots.rig import TOKEN, desk_of, open_rig
 
 OAUTH2 = "auth: {oauth2: {token_url: '${URL}/token', client_id: me, client_secret: '${TOKEN}'}}"
@@ -63,20 +59,6 @@ async def test_a_refused_token_is_replaced_but_a_write_is_not_sent_again(rig):
     assert (await rig.call("request: {method: POST}", OAUTH2)).outcome == "failed"
     assert (await rig.call("request: {}", OAUTH2)).outcome == "answered"
     assert [seen.method for seen in rig.seen if seen.target == "/"] == ["POST", "GET", "GET"]
-
-
-def self_signed(path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, path.stem)])
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(certificate.public_bytes(pem) + private)
-    return path
 
 
 async def test_a_private_authority_and_a_client_certificate_are_used(redis, tmp_path):

@@ -25,7 +25,7 @@ async def test_a_body_that_stalls_ends_the_call_and_what_came_is_recorded(rig, m
         await response.write(b"half")
         await asyncio.Event().wait()
 
-    monkeypatch.setattr("deskhand.deadlines.ARMED_WITHIN", 0.01)
+    monkeypatch.setattr("deskhand.subbots.deadlines.ARMED_WITHIN", 0.01)
     rig.script = [stall]
     ended = await rig.call("request: {method: POST}\ntimeout: 1s")
     assert (ended.outcome, ended.record["response"]) == ("unusable", {"status": 200, "body": "half"})

@@ -1,4 +1,4 @@
-"""What every side shares: its event loop, its garbage collector's settings, its HTTP client and its way in.
+"""What every side shares: its event loop, its garbage collector's settings, its HTTP clients and its way in.
 
 A side is a process. It reads `USER<tab>TEXT` lines, and prints `USER` when it has taken that message.
 """
@@ -9,6 +9,7 @@ import sys
 
 import aiohttp
 import uvloop
+from pyreqwest.client import ClientBuilder
 
 from deskhand.runtime.garbage import collect_less_often
 
@@ -21,17 +22,17 @@ QUESTIONS = {
 
 
 class Outside:
-    """The game's API and the sink for replies."""
+    """The game's API and the sink for replies, each reached with the client that Deskhand has for that job."""
 
-    def __init__(self, session):
+    def __init__(self, session, sink):
         self._session = session
+        self._sink = sink
         self._url = os.environ["GAME_URL"]
         self._headers = {"Authorization": f"Bearer {os.environ['GAME_TOKEN']}"}
 
     async def reply(self, user, text):
-        async with self._session.post(f"{self._url}/replies", json={"user": user, "text": text}) as response:
-            response.raise_for_status()
-            await response.read()
+        request = self._sink.post(f"{self._url}/replies").body_json({"user": user, "text": text})
+        await (await request.build().send()).bytes()
 
     async def exists(self, player):
         async with self._session.get(f"{self._url}/players/{player}", headers=self._headers) as response:
@@ -62,7 +63,8 @@ async def _run(open_bot):
     await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(lines), sys.stdin)
     async with (
         aiohttp.ClientSession() as session,
-        open_bot(Outside(session), os.environ["STORE_URL"]) as take,
+        ClientBuilder().no_proxy().error_for_status().build() as sink,
+        open_bot(Outside(session, sink), os.environ["STORE_URL"]) as take,
         asyncio.TaskGroup() as turns,
     ):
         async for line in lines:

@@ -1,18 +1,24 @@
 """HTTP as both platforms are spoken to."""
 
-from collections.abc import Awaitable, Mapping
+from collections.abc import Mapping
+from datetime import timedelta
 from typing import Self
 
-import aiohttp
 from msgspec import Struct
-from yarl import URL
+from pyreqwest.client import Client, ClientBuilder
+from pyreqwest.exceptions import ConnectError, ConnectTimeoutError, PoolTimeoutError, RequestError
+from pyreqwest.proxy import ProxyBuilder
 
 from deskhand.channels.channel import TryLater
-from deskhand.deadlines import Deadlines
+from deskhand.errors import DeskhandError
 
 REQUEST_SECONDS = 8
+IDLE_SECONDS = 15
+MOST_AT_ONCE = 100
 LONGEST_RETRY_AFTER = 3600
 JSON = "application/json;charset=utf-8"
+
+_NEVER_LEFT = (PoolTimeoutError, ConnectError, ConnectTimeoutError)
 
 
 class Answer(Struct, frozen=True):
@@ -27,40 +33,49 @@ class Answer(Struct, frozen=True):
 
 
 class Transport:
-    """A pool of connections to one platform."""
+    """A pool of connections to one platform. It follows no redirect and never sends again by itself.
+
+    Cancelling a `send` does not stop its request. Its timeout does, and so does closing the pool.
+    """
 
     def __init__(self, platform: str, proxy: str | None = None) -> None:
         self._platform = platform
         self._proxy = proxy
-        self._deadlines = Deadlines()
-        self._session: aiohttp.ClientSession | None = None
+        self._client: Client | None = None
 
     async def __aenter__(self) -> Self:
-        # A token must not be among the session's own headers, since aiohttp also sends those to a proxy.
-        self._session = aiohttp.ClientSession(
-            timeout=aiohttp.ClientTimeout(), cookie_jar=aiohttp.DummyCookieJar(), proxy=self._proxy
-        )
+        # Half of the time, so that a request which never left is known not to have.
+        to_start = timedelta(seconds=REQUEST_SECONDS / 2)
+        builder = ClientBuilder().follow_redirects(False).timeout(timedelta(seconds=REQUEST_SECONDS))
+        builder = builder.max_connections(MOST_AT_ONCE).pool_timeout(to_start).connect_timeout(to_start)
+        builder = builder.pool_idle_timeout(timedelta(seconds=IDLE_SECONDS)).no_proxy()
+        try:
+            self._client = (builder.proxy(ProxyBuilder.all(self._proxy)) if self._proxy else builder).build()
+        except ValueError:
+            # Its words may quote the proxy's password.
+            raise DeskhandError(
+                f"No connection to {self._platform} can be set up. Check that this machine has CA certificates, "
+                "and that SSL_CERT_FILE and HTTPS_PROXY are right if they are set."
+            ) from None
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        session, self._session = self._session, None
-        if session:
-            await session.close()
+        client, self._client = self._client, None
+        if client:
+            await client.close()
 
-    async def send(self, method: str, url: URL, headers: Mapping[str, str], body: bytes | None = None) -> Answer:
+    async def send(self, method: str, url: str, headers: Mapping[str, str], body: bytes = b"") -> Answer:
         """Raises `TryLater` if no whole answer comes."""
-        if not self._session:
+        if not self._client:
             raise TryLater(f"The connections to {self._platform} are closed", may_have_arrived=False)
         try:
-            request = self._session.request(method, url, headers=headers, data=body)
-            return await self._deadlines.within(REQUEST_SECONDS, _answer_to(request))
-        except (aiohttp.ClientError, TimeoutError) as error:
-            never_connected = isinstance(error, aiohttp.ClientConnectorError)
+            builder = self._client.request(method, url).headers(headers)
+            response = await (builder if method == "GET" else builder.body_bytes(body)).build().send()
+            return Answer(response.status, response.headers, bytes(await response.bytes()))
+        except RequestError as error:
             reason = f"{self._platform} cannot be reached ({type(error).__name__})"
-            raise TryLater(reason, may_have_arrived=not never_connected) from None
-
-
-async def _answer_to(request: Awaitable[aiohttp.ClientResponse]) -> Answer:
-    response = await request
-    # Reading gives the connection back, or closes it on any failure.
-    return Answer(response.status, response.headers, await response.read())
+            raise TryLater(reason, may_have_arrived=not isinstance(error, _NEVER_LEFT)) from None
+        except ValueError:
+            # Its words quote the token.
+            reason = f"The address or token for {self._platform} cannot be sent. Check it for stray characters"
+            raise TryLater(reason, may_have_arrived=False) from None

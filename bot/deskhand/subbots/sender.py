@@ -7,8 +7,8 @@ from functools import cache, partial
 import aiohttp
 from yarl import URL
 
-from deskhand.deadlines import Deadlines
 from deskhand.subbots.credentials import Credentials, Outgoing
+from deskhand.subbots.deadlines import Deadlines
 from deskhand.subbots.handoff import CallFailed
 from deskhand.subbots.reply import NoReply, Reply
 

@@ -4,9 +4,7 @@ from collections.abc import AsyncIterator, Mapping
 from urllib.parse import urlencode
 
 import msgspec
-from multidict import CIMultiDict
 from slack_sdk.web.async_client import AsyncWebClient
-from yarl import URL
 
 from deskhand.channels.channel import Refused, TryLater
 from deskhand.channels.slack.payloads import Page, decode_object
@@ -35,18 +33,17 @@ class Api:
     def __init__(self, client: AsyncWebClient) -> None:
         self.transport = Transport("Slack", client.proxy)
         self._base_url = client.base_url
-        self._urls: dict[str, URL] = {}
         headers = client.headers | {"Authorization": f"Bearer {client.token}"}
-        self._form_headers = CIMultiDict(headers | {"Content-Type": _FORM})
-        self._json_headers = CIMultiDict(headers | {"Content-Type": JSON})
+        self._form_headers = headers | {"Content-Type": _FORM}
+        self._json_headers = headers | {"Content-Type": JSON}
 
     async def read[T](self, method: str, shape: type[T], **arguments: str | int) -> T:
         body = urlencode(arguments).encode()
-        return _as(shape, method, await self.transport.send("POST", self._url(method), self._form_headers, body))
+        return _as(shape, method, await self.transport.send("POST", self._base_url + method, self._form_headers, body))
 
     async def write[T](self, method: str, shape: type[T], arguments: Mapping[str, object]) -> T:
         body = msgspec.json.encode(arguments)
-        return _as(shape, method, await self.transport.send("POST", self._url(method), self._json_headers, body))
+        return _as(shape, method, await self.transport.send("POST", self._base_url + method, self._json_headers, body))
 
     async def pages(self, method: str, **arguments: str | int) -> AsyncIterator[Page]:
         while True:
@@ -59,13 +56,8 @@ class Api:
     async def probe(self, method: str, token: str = "") -> tuple[dict[str, object], Mapping[str, str]]:
         """The whole answer and its headers, asked for with another token if one is given."""
         headers = {**self._form_headers, "Authorization": f"Bearer {token}"} if token else self._form_headers
-        answer = await self.transport.send("POST", self._url(method), headers)
+        answer = await self.transport.send("POST", self._base_url + method, headers)
         return _accepted(method, answer), answer.headers
-
-    def _url(self, method: str) -> URL:
-        if method not in self._urls:
-            self._urls[method] = URL(self._base_url + method)
-        return self._urls[method]
 
 
 def _as[T](shape: type[T], method: str, answer: Answer) -> T:

@@ -3,7 +3,6 @@
 from urllib.parse import quote
 
 import msgspec
-from yarl import URL
 
 from deskhand.channels.channel import Refused, TryLater
 from deskhand.channels.rendering import JsonObject
@@ -72,9 +71,9 @@ class Connector:
         return _as(Resource, await self._request("POST", service_url, "", parameters | common)).id or ""
 
     async def _request(self, method: str, service_url: str, path: str, body: JsonObject | None = None) -> bytes:
-        url = URL(f"{service_url.rstrip('/')}/v3/conversations{path}", encoded=True)
+        url = f"{service_url.rstrip('/')}/v3/conversations{path}"
         headers = {"Authorization": f"Bearer {await self.tokens.current()}", "Content-Type": JSON}
-        answer = await self.transport.send(method, url, headers, msgspec.json.encode(body) if body else None)
+        answer = await self.transport.send(method, url, headers, msgspec.json.encode(body) if body else b"")
         if answer.status >= 300:
             raise self._sorted(answer)
         return answer.body

@@ -4,7 +4,6 @@ import logging
 from urllib.parse import quote
 
 import msgspec
-from yarl import URL
 
 from deskhand.channels.channel import TryLater
 from deskhand.channels.teams.payloads import GroupIds
@@ -23,12 +22,12 @@ class Groups:
 
     async def of(self, user_id: str) -> tuple[str, ...]:
         """Ids, not names: anyone may be able to make a group and name it as they like."""
-        url = URL(f"{GRAPH}/v1.0/users/{quote(user_id, safe='')}/getMemberGroups")
+        url = f"{GRAPH}/v1.0/users/{quote(user_id, safe='')}/getMemberGroups"
         try:
             headers = {"Authorization": f"Bearer {await self._tokens.current()}", "Content-Type": JSON}
             async with Transport("Microsoft Graph") as transport:
                 answer = await transport.send("POST", url, headers, b'{"securityEnabledOnly":false}')
-            if answer.status >= 400:
+            if answer.status >= 300:
                 raise TryLater(f"it answered {answer.status}")
             return msgspec.json.decode(answer.body, type=GroupIds).value
         except (TryLater, ValueError) as error:

@@ -2,12 +2,12 @@ import asyncio
 
 import pytest
 
-from deskhand.deadlines import Deadlines
+from deskhand.subbots.deadlines import Deadlines
 
 
 @pytest.fixture(autouse=True)
 def _armed_soon(monkeypatch):
-    monkeypatch.setattr("deskhand.deadlines.ARMED_WITHIN", 0.01)
+    monkeypatch.setattr("deskhand.subbots.deadlines.ARMED_WITHIN", 0.01)
 
 
 @pytest.mark.parametrize("seconds", [0.001, 0.02])

@@ -105,3 +105,17 @@ async def test_a_write_never_has_a_head_start(rig, patient):
     await until(lambda: rig.api.sent("refund"))
 
     assert [write.state for write in (await rig.ticket()).writes] == ["sending"]
+
+
+async def test_the_read_of_a_turn_that_lost_its_lease_is_not_taken_for_another_turns(rig, patient):
+    rig.api.hold = "W1234"
+    await rig.start()
+    await rig.say("refund")
+    earlier = rig.slack.message(rig.user, "W9999")
+    await rig.slack.say(rig.user, "W1234")
+    await until(lambda: rig.api.sent("W1234"))
+    await rig.slack.deliver(earlier)
+
+    await rig.lapse_leases()
+
+    await until(lambda: rig.api.sent("W9999"), timeout=5)

@@ -10,12 +10,12 @@ import time
 from deskhand.engine.advance import Outcome
 from deskhand.engine.desks import Desks
 from deskhand.engine.effects import Count, MakeCall, PrepareCall, Record
-from deskhand.engine.events import CallDue, Event
+from deskhand.engine.events import Event
 from deskhand.messages.address import User
 from deskhand.runtime.calls import make_call
 from deskhand.runtime.entries import Call
 from deskhand.runtime.outbox import pause_before_write
-from deskhand.runtime.parts import Parts
+from deskhand.runtime.parts import Parts, Read
 from deskhand.store.lanes import Lease
 
 # How long a turn waits for its read. Meanwhile the conversation's other events wait too.
@@ -37,16 +37,10 @@ def call_to_begin(lease: Lease, desks: Desks, outcome: Outcome) -> MakeCall | Pr
     return None
 
 
-async def begin(parts: Parts, lease: Lease, desks: Desks, user: User, call: MakeCall | PrepareCall) -> Event | None:
-    """The event that comes of it. A read, ended or not, stays in `early_reads` for its lane to take over."""
-    if isinstance(call, PrepareCall):
-        return CallDue(call.ticket, call.call)
-    making = make_call(parts, desks, lease.lane.person, Call(call, user))
-    read = parts.early_reads[call.call] = asyncio.create_task(making)
+def begin_read(parts: Parts, lease: Lease, desks: Desks, user: User, call: MakeCall) -> Read:
+    return asyncio.create_task(make_call(parts, desks, lease.lane.person, Call(call, user)))
+
+
+async def quick_result(read: Read) -> Event | None:
     await asyncio.wait([read], timeout=READ_SECONDS)
     return read.result() if read.done() and not read.exception() else None
-
-
-def forget_read(parts: Parts, call: str) -> None:
-    if read := parts.early_reads.pop(call, None):
-        read.cancel()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from deskhand.runtime.backlog import Backlog
 
 Clock = Callable[[], float]
+Read = Task[CallEnded | SignInNeeded | None]
 
 
 class Turn(Struct, frozen=True):
@@ -51,6 +52,6 @@ class Parts:
     channels: dict[str, Channel] = field(default_factory=dict)
     watchers: list[Callable[[Turn], None]] = field(default_factory=list)
     stand_ins: dict[str, StandIn] = field(default_factory=dict)
-    # By call: reads that left before their turn was committed.
-    early_reads: dict[str, Task[CallEnded | SignInNeeded | None]] = field(default_factory=dict)
+    # By call: reads that left before their turn was committed, until their lane takes them over.
+    early_reads: dict[str, Read] = field(default_factory=dict)
     backlogs: dict[tuple[str, str], Backlog] = field(default_factory=dict)

@@ -11,7 +11,7 @@ from deskhand.engine.advance import advance
 from deskhand.engine.commands import Command
 from deskhand.engine.desks import Desks
 from deskhand.engine.effects import Effect, MakeCall, PrepareCall
-from deskhand.engine.events import Event, ModelUsed, SetAside, StaffActed
+from deskhand.engine.events import CallDue, Event, ModelUsed, SetAside, StaffActed
 from deskhand.engine.state import Conversation
 from deskhand.engine.timers import next_wake
 from deskhand.engine.wording import worded
@@ -96,14 +96,18 @@ class TurnInHand:
         return applied
 
     async def _commit_after_head_start(self, desks: Desks, turn: Turn, call: MakeCall | PrepareCall) -> None:
-        is_in_its_lane = False
+        parts, user = self.parts, turn.before.user
+        read = head_start.begin_read(parts, self.lease, desks, user, call) if isinstance(call, MakeCall) else None
         try:
-            event = await head_start.begin(self.parts, self.lease, desks, turn.before.user, call)
-            if not (event and await self._commit_with(desks, turn, call, event)):
-                is_in_its_lane = await self._commit(desks, turn)
+            event = await head_start.quick_result(read) if read else CallDue(call.ticket, call.call)
+            if event and await self._commit_with(desks, turn, call, event):
+                return
+            if await self._commit(desks, turn) and read:
+                # Until the commit, another turn could give its own call this name. The call's lane has yet to run.
+                parts.early_reads[call.call], read = read, None
         finally:
-            if not is_in_its_lane:
-                head_start.forget_read(self.parts, call.call)
+            if read:
+                read.cancel()
 
     async def _commit_with(self, desks: Desks, turn: Turn, carried_out: Effect, event: Event) -> bool:
         """Commits a turn with the one that follows from it, unless something has arrived to go between them."""

@@ -80,6 +80,23 @@ async def test_an_expired_token_is_refreshed_once_across_workers(rig, crm, monke
     assert crm.grants == ["authorization_code", "refresh_token", "refresh_token"]
 
 
+async def test_a_read_that_is_given_up_in_mid_refresh_signs_nobody_out(rig, crm):
+    await signed_in(rig)
+    crm.access.clear()
+    crm.answering.clear()
+    earlier, turns = rig.slack.message(rig.user, "hello"), len(rig.turns)
+    await rig.slack.say(rig.user, "deals")
+    await until(lambda: "refresh_token" in crm.grants)
+
+    await rig.slack.deliver(earlier)
+    await until(lambda: len(rig.turns) > turns)
+    crm.answering.set()
+    await rig.settle()
+
+    assert rig.heard()[-1].endswith(DEALS)
+    assert crm.grants.count("refresh_token") == 1
+
+
 async def test_a_write_refused_for_its_token_is_not_sent_again_and_the_next_has_a_new_one(rig, crm):
     await signed_in(rig)
     crm.access.clear()

@@ -100,24 +100,25 @@ class UserTokens:
 
     async def get(self, latest: float, refused: str | None) -> Token | NoReply:
         """An access token that is in date, and is not the one that the API has just refused."""
-        lock, holder = "", secrets.token_hex(16).encode()
+        holder = secrets.token_hex(16).encode()
+        while not _serves(grant := (await self._stored())[1], refused):
+            if await self._shared.claim(lock := f"refresh:{grant.id}", holder, TIMEOUT * 2) == holder:
+                # A read can be given up at any moment, and the answer may hold the only refresh token that works.
+                return await asyncio.shield(self._get_under(lock, holder, refused))
+            if time.time() > latest:
+                return NoReply("no access token could be had in time", sent=False)
+            await asyncio.sleep(POLL)
+        return _token(grant)
+
+    async def _get_under(self, lock: str, holder: bytes, refused: str | None) -> Token | NoReply:
+        """The grant is read again under the lock, since a refresh token may work only once."""
         try:
-            while True:
-                sealed, grant = await self._stored()
-                if grant.access_token != refused and (grant.good_until is None or grant.good_until > time.time()):
-                    return _token(grant)
-                if lock:
-                    return await self._refresh(sealed, grant) or _token((await self._stored())[1])
-                # The grant is read again under the lock, since a refresh token may work only once.
-                if await self._shared.claim(name := f"refresh:{grant.id}", holder, TIMEOUT * 2) == holder:
-                    lock = name
-                elif time.time() > latest:
-                    return NoReply("no access token could be had in time", sent=False)
-                else:
-                    await asyncio.sleep(POLL)
+            sealed, grant = await self._stored()
+            if _serves(grant, refused):
+                return _token(grant)
+            return await self._refresh(sealed, grant) or _token((await self._stored())[1])
         finally:
-            if lock:
-                await self._shared.drop(lock, holder)
+            await self._shared.drop(lock, holder)
 
     async def _stored(self) -> tuple[str, Grant]:
         sealed = await self._grants.get(*self._whose)
@@ -148,6 +149,10 @@ class UserTokens:
             f'the token endpoint of "{self._credentials.name}" gave no access token{said}. '
             "Check `token_url`, `client_id`, `client_secret` and `send_in`"
         )
+
+
+def _serves(grant: Grant, refused: str | None) -> bool:
+    return grant.access_token != refused and (grant.good_until is None or grant.good_until > time.time())
 
 
 def _token(grant: Grant) -> Token:

@@ -1,12 +1,11 @@
 import time
-from types import SimpleNamespace
 
 import jwt
 import pytest
 
 from deskhand.channels.channel import Installed, Refused, TryLater
 from deskhand.channels.teams.channel import TeamsChannel
-from deskhand.channels.teams.references import REWRITE_AFTER, References
+from deskhand.channels.teams.references import References
 from deskhand.errors import DeskhandError
 from deskhand.messages.message import Button, Message
 from tests.fakes.teams import APP_ID, BOT, ISSUER, PASSWORD, TENANT, FakeTeams
@@ -170,15 +169,13 @@ async def test_another_worker_can_write_first_from_the_stored_reference(teams):
     assert [len(teams.platform.direct(teams.user)), len(teams.platform.posts[teams.room])] == [1, 1]
 
 
-async def test_someone_who_writes_just_after_being_erased_is_known_and_soon_stored_again(teams, monkeypatch):
+async def test_someone_who_writes_just_after_being_erased_can_be_answered_by_any_worker(teams):
     stored = References(teams.shelf)
     await teams.heard()
     await stored.forget(teams.user)
     await teams.heard()
+    # The first turn of a conversation reads its profile.
     assert (await teams.channel.profile(teams.user)).id == teams.user
-    later = time.monotonic() + REWRITE_AFTER
-    monkeypatch.setattr("deskhand.channels.teams.references.time", SimpleNamespace(monotonic=lambda: later))
-    await teams.heard()
     assert await stored.person(teams.user)
 
 

@@ -97,6 +97,8 @@ class TeamsChannel:
         return Address(self.platform, channel, shared=True, route=(await self._directory.home()).service_url)
 
     async def profile(self, user_id: str) -> User:
+        """Asked for in a conversation's first turn, and so after any erasure."""
+        await self._references.restore_person(user_id)
         return await self._directory.profile(user_id)
 
     async def find_user(self, email: str) -> User | None:

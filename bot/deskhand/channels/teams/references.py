@@ -65,6 +65,12 @@ class References:
     async def keep_person(self, user_id: str, reference: Reference) -> None:
         await self._write(f"person:{user_id}", reference)
 
+    async def restore_person(self, user_id: str) -> None:
+        """Someone who writes just after being erased is still thought to be stored, but no other worker knows them."""
+        key = f"person:{user_id}"
+        if (written := self._recently_written(key)) and not await self._read(key, Reference):
+            await self._shelf.put(f"teams:{key}", msgspec.json.encode(written), KEPT_FOR)
+
     async def owner_of(self, email: str) -> str | None:
         return await self._read(_email_key(email), str)
 

@@ -33,7 +33,7 @@ async def main(options):
 
 parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-parser.add_argument("--passes", type=int, default=5)
+parser.add_argument("--passes", type=int, default=9)
 parser.add_argument("--open", type=int, default=100_000, help="open conversations, for scale")
 parser.add_argument("--soak-minutes", type=float, default=10, help="0 leaves the soak out")
 collect_less_often()

@@ -47,6 +47,7 @@ steps:
   - call: look_up
   - ask: parcel
   - ask: voucher
+  - call: look_up  # With nothing said first, this read has a head start.
   - confirm: "Step 5: refund {{ amount }}?"
   - say: "Step 6: refunding."
   - call: refund

@@ -39,7 +39,7 @@ def plain_text(part: Message | Card) -> str:
 
 def words_of(paragraphs: Sequence[Paragraph], table: Table | None) -> str:
     text = without_markup(paragraphs)
-    return text + Message("", table).as_plain_text() if table else text
+    return f"{text}\n{table.as_plain_text()}" if table else text
 
 
 def cells_of(table: Table) -> list[list[tuple[str, str]]]:

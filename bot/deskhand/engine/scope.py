@@ -74,7 +74,7 @@ class TicketScope(Struct):
         return definition(self.desks, self.ticket, name)
 
     def is_sensitive(self, name: str) -> bool:
-        return name not in self.local and name in sensitive_fields(self.desks, self.ticket)
+        return name not in self.local and is_sensitive(self.desks, self.ticket, name)
 
     def any_sensitive(self, names: Iterable[str]) -> bool:
         sensitive = sensitive_fields(self.desks, self.ticket)

@@ -26,7 +26,7 @@ _SILENT = {Record, Count}
 
 
 def call_to_begin(lease: Lease, desks: Desks, outcome: Outcome) -> MakeCall | PrepareCall | None:
-    """None if anything is waiting, has gone wrong, or has to be said first."""
+    """None if anything is waiting or has gone wrong, and for a read that something has to be said before."""
     if len(lease.entries) > 1 or lease.lapses or lease.failures or lease.delays or time.monotonic() > lease.safe_until:
         return None
     match [effect for effect in outcome.effects if type(effect) not in _SILENT]:

@@ -168,7 +168,7 @@ class Lanes:
             lease.token,
             token,
             done,
-            list(map(encode, step.instead)) if done and step.instead else (),
+            list(map(encode, step.instead)) if done else (),
             step.writes,
             step.drops,
             pushes,
@@ -179,7 +179,9 @@ class Lanes:
         if step.done and (applied or not step.only_at_length):
             lease.lapses, lease.failures, lease.delays, lease.begun = 0, 0, 0, False
         for number, shown, memory in views:
-            lane, shown = lanes[number - 1], _in_view(pushes[number - 1][2]) if shown is None else shown
+            lane = lanes[number - 1]
+            if shown is None:
+                shown = _in_view(pushes[number - 1][2])
             if lane == lease.lane:
                 lease.entries, lease.memory, lease.safe_until = shown, memory, safe_until
             else:

@@ -35,8 +35,11 @@ _pack = cast(Callable[[Command], bytes], hiredis.pack_command)
 class Pipeline:
     def __init__(self, client: Client) -> None:
         self._target = client if isinstance(client, RedisCluster) else _Server(client)
-        self.is_to_a_cluster = isinstance(client, RedisCluster)
         self._servers: dict[str, _Server] = {}
+
+    @property
+    def is_to_a_cluster(self) -> bool:
+        return not isinstance(self._target, _Server)
 
     async def run(self, key: str, command: Command, *, replicated: bool = False) -> Reply:
         """Runs a command on the server that has `key`. With `replicated`, a replica has its writes on return."""

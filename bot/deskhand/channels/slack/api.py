@@ -1,6 +1,6 @@
 """Slack's Web API: one request a call, with each failure sorted into `TryLater` or `Refused`."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from urllib.parse import urlencode
 
 import msgspec
@@ -38,12 +38,10 @@ class Api:
         self._json_headers = headers | {"Content-Type": JSON}
 
     async def read[T](self, method: str, shape: type[T], **arguments: str | int) -> T:
-        body = urlencode(arguments).encode()
-        return _as(shape, method, await self.transport.send("POST", self._base_url + method, self._form_headers, body))
+        return _as(shape, method, await self._post(method, self._form_headers, urlencode(arguments).encode()))
 
     async def write[T](self, method: str, shape: type[T], arguments: Mapping[str, object]) -> T:
-        body = msgspec.json.encode(arguments)
-        return _as(shape, method, await self.transport.send("POST", self._base_url + method, self._json_headers, body))
+        return _as(shape, method, await self._post(method, self._json_headers, msgspec.json.encode(arguments)))
 
     async def pages(self, method: str, **arguments: str | int) -> AsyncIterator[Page]:
         while True:
@@ -56,8 +54,11 @@ class Api:
     async def probe(self, method: str, token: str = "") -> tuple[dict[str, object], Mapping[str, str]]:
         """The whole answer and its headers, asked for with another token if one is given."""
         headers = {**self._form_headers, "Authorization": f"Bearer {token}"} if token else self._form_headers
-        answer = await self.transport.send("POST", self._base_url + method, headers)
+        answer = await self._post(method, headers)
         return _accepted(method, answer), answer.headers
+
+    def _post(self, method: str, headers: Mapping[str, str], body: bytes = b"") -> Awaitable[Answer]:
+        return self.transport.send("POST", self._base_url + method, headers, body)
 
 
 def _as[T](shape: type[T], method: str, answer: Answer) -> T:
